@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.22)
+project(taemu VERSION 0.1.0 LANGUAGES CXX)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(TAEMU_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TAEMU_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/targets.cmake)
+include(cmake/systemc.cmake)
+find_package(fmt REQUIRED)
+
+foreach(folder
+    model/network model/semantics model/tester model/systemc
+    frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario
+    runtime/engines runtime/verdicts runtime/trace runtime/report runtime/cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(TAEMU_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+  foreach(folder support model frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario
+      runtime/engines runtime/verdicts runtime/trace runtime/report runtime/cli cases bench scenarios)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/tests/${folder}/CMakeLists.txt)
+      add_subdirectory(tests/${folder})
+    endif()
+  endforeach()
+endif()

@@ -1,0 +1,36 @@
+# Every folder is one target, declared through these functions.
+
+find_program(CCACHE ccache)
+if(CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+function(taemu_warnings target)
+  # g++ 12 reports a false -Wrestrict for "text" + std::string in C++20 (GCC bug 105329).
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${TAEMU_WERROR}>:-Werror>)
+endfunction()
+
+# taemu_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the library taemu_NAME.
+function(taemu_library name)
+  cmake_parse_arguments(arg "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+  add_library(taemu_${name} STATIC ${arg_SOURCES})
+  target_include_directories(taemu_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(taemu_${name} PUBLIC ${arg_PUBLIC} PRIVATE fmt::fmt ${arg_PRIVATE})
+  taemu_warnings(taemu_${name})
+endfunction()
+
+# taemu_test(NAME SOURCES ... LINK ...) makes the GoogleTest program NAME_test.
+function(taemu_test name)
+  cmake_parse_arguments(arg "" "" "SOURCES;LINK" ${ARGN})
+  add_executable(${name}_test ${arg_SOURCES})
+  # gtest_main comes first, because the SystemC library has a main() too.
+  target_link_libraries(${name}_test PRIVATE GTest::gtest_main GTest::gmock fmt::fmt ${arg_LINK})
+  target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(${name}_test PRIVATE TAEMU_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  # Optimising test bodies would double the build time and gain nothing.
+  target_compile_options(${name}_test PRIVATE -O0)
+  taemu_warnings(${name}_test)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+endfunction()

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace taemu {
+
+/// Every kind of diagnostic. codes.cpp holds their table.
+enum class Code : std::uint8_t {
+  // Files and limits
+  unreadable_file,
+  limit,
+  // Scenarios, options and logs
+  yaml_syntax,
+  unknown_key,
+  duplicate_key,
+  missing_key,
+  bad_value,
+  conflicting_settings,
+  bad_log,
+  cannot_run,
+  // UPPAAL models and queries
+  syntax,
+  unknown_name,
+};
+
+enum class Severity : std::uint8_t { warning, error };
+
+struct CodeInfo {
+  Code code;
+  std::string_view name;  // as users see it, such as "unknown-name"
+  Severity severity;
+};
+
+std::span<const CodeInfo> all_codes();
+const CodeInfo& info(Code code);
+
+}  // namespace taemu

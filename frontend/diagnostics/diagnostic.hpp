@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontend/diagnostics/codes.hpp"
+#include "frontend/diagnostics/sources.hpp"
+
+namespace taemu {
+
+/// A message about one place in the input. It holds all that is needed to print it.
+struct Diagnostic {
+  Code code{};
+  std::string message;
+  std::string advice;    // may be empty
+  std::string instance;  // the process in which it arose; may be empty
+  std::string file;      // empty if it is about the command line
+  std::int32_t line = 0;
+  std::int32_t column = 0;
+  std::string excerpt;  // the source line
+};
+
+Diagnostic diagnose(const Sources& sources, Origin origin, Code code, std::string message,
+                    std::string advice = {});
+
+/// "file:line:column: error: message [code]", then the source line, a caret and the advice. No newline ends
+/// it.
+std::string render(const Diagnostic& diagnostic);
+
+/// Input that taemu cannot accept. `what()` gives the rendered diagnostics.
+class BadInput : public std::runtime_error {
+ public:
+  explicit BadInput(std::vector<Diagnostic> found);
+  explicit BadInput(Diagnostic found) : BadInput(std::vector{std::move(found)}) {}
+
+  std::vector<Diagnostic> diagnostics;
+};
+
+/// The candidate that `name` is most likely a slip for; empty if none is close.
+std::string nearest(std::string_view name, std::span<const std::string> candidates);
+
+}  // namespace taemu

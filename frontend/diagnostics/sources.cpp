@@ -1,0 +1,61 @@
+#include "frontend/diagnostics/sources.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include <fmt/format.h>
+
+#include "frontend/diagnostics/diagnostic.hpp"
+
+namespace taemu {
+
+FileId Sources::read(const std::filesystem::path& path, Origin named_at) {
+  std::ifstream stream(path, std::ios::binary);
+  std::string text;
+  std::array<char, 1 << 16> block{};
+  while (stream && text.size() <= max_file_bytes) {
+    stream.read(block.data(), block.size());
+    text.append(block.data(), stream.gcount());
+  }
+  if (text.size() > max_file_bytes) {
+    throw BadInput(
+        diagnose(*this, named_at, Code::limit,
+                 fmt::format("{} is larger than the limit of {} MiB", path.string(), max_file_bytes >> 20)));
+  }
+  if (!stream.eof()) {
+    throw BadInput(diagnose(*this, named_at, Code::unreadable_file,
+                            fmt::format("cannot read {}: {}", path.string(), std::strerror(errno))));
+  }
+  return add(path.string(), std::move(text));
+}
+
+FileId Sources::add(std::string name, std::string text) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  std::vector<std::size_t> line_starts{0};
+  for (std::size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n', end + 1)) {
+    line_starts.push_back(end + 1);
+  }
+  return files_.add({std::move(name), std::move(text), std::move(line_starts)});
+}
+
+std::string_view Sources::line(Origin origin) const {
+  const File& file = files_[origin.file];
+  if (origin.line < 1 || origin.line > std::ssize(file.line_starts)) return {};
+  const std::string_view rest = std::string_view(file.text).substr(file.line_starts[origin.line - 1]);
+  return rest.substr(0, rest.find_first_of("\r\n"));
+}
+
+Origin Sources::origin_at(FileId id, std::size_t offset) const {
+  const File& file = files_[id];
+  offset = std::min(offset, file.text.size());
+  const auto next_line = std::upper_bound(file.line_starts.begin(), file.line_starts.end(), offset);
+  const std::string_view before = std::string_view(file.text).substr(next_line[-1], offset - next_line[-1]);
+  return {id, static_cast<std::int32_t>(next_line - file.line_starts.begin()),
+          static_cast<std::int32_t>(std::count_if(before.begin(), before.end(), starts_character) + 1)};
+}
+
+}  // namespace taemu

@@ -1,0 +1,1 @@
+taemu_library(network SOURCES network.cpp text.cpp)

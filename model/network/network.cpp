@@ -1,0 +1,66 @@
+#include "model/network/network.hpp"
+
+#include <algorithm>
+
+namespace taemu {
+
+SymbolId Network::add_stored(Symbol symbol) {
+  symbol.first = cells.next().index;
+  const TypeId type = symbol.type;
+  const SymbolId id = symbols.add(std::move(symbol));
+  for (std::int32_t offset = 0; offset < types[type].width; ++offset) {
+    cells.add({.symbol = id, .type = leaf_type(type, offset)});
+  }
+  return id;
+}
+
+void Network::complete(ProcessId id, LocationId initial, std::vector<Edge> written) {
+  Process& process = processes[id];
+  const TypeId type =
+      types.add({.kind = Type::Kind::location, .range = {0, process.locations.next().index - 1}});
+  const SymbolId symbol =
+      add_stored({.name = "location", .type = type, .owner = id, .origin = process.origin});
+  process.location = cells_of(symbol).first;
+  cells[process.location].initial = initial.index;
+
+  std::stable_sort(written.begin(), written.end(),
+                   [](const Edge& a, const Edge& b) { return a.conditions > b.conditions; });
+  process.edges.first = edges.next();
+  for (Edge& edge : written) {
+    edge.process = id;
+    process.locations[edge.source].edges.push_back(edges.next());
+    edges.add(std::move(edge));
+  }
+  process.edges.last = edges.next();
+}
+
+IdRange<CellId> Network::cells_of(SymbolId symbol) const {
+  const CellId first(symbols[symbol].first);
+  return {first, first + types[symbols[symbol].type].width};
+}
+
+TypeId Network::leaf_type(TypeId type, std::int32_t offset) const {
+  while (!types[type].is_leaf()) {
+    if (types[type].kind == Type::Kind::array) {
+      type = types[type].element;
+      offset %= types[type].width;
+    } else {
+      const Field& field = field_at(types[type], offset);
+      type = field.type;
+      offset -= field.offset;
+    }
+  }
+  return type;
+}
+
+bool Network::is_variable(CellId cell) const {
+  return type_of(cell).is_data() && symbols[cells[cell].symbol].storage == Symbol::Storage::state;
+}
+
+const Field& field_at(const Type& record, std::int32_t offset) {
+  const auto after = std::partition_point(record.fields.begin(), record.fields.end(),
+                                          [&](const Field& field) { return field.offset <= offset; });
+  return *std::prev(after);
+}
+
+}  // namespace taemu

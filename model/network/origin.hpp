@@ -1,0 +1,19 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+#include "model/network/ids.hpp"
+
+namespace taemu {
+
+/// Where something was written. Lines and columns count from 1, columns in characters.
+struct Origin {
+  FileId file;
+  std::int32_t line = 0;
+  std::int32_t column = 0;
+
+  auto operator<=>(const Origin&) const = default;
+};
+
+}  // namespace taemu

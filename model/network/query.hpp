@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/network/expression.hpp"
+
+namespace taemu {
+
+/// `E<> predicate`, or `A[] predicate` if `universal`. One state is its witness.
+struct Reachability {
+  bool universal = false;
+  ExprId predicate;
+};
+
+/// `A<> goal`, `E[] goal` or `premise --> goal`. No finite run decides these.
+struct Liveness {
+  enum class Kind : std::uint8_t { eventually, possibly_always, leads_to };
+
+  Kind kind{};
+  ExprId goal;
+  ExprId premise;
+};
+
+/// `sup{filter}: measures` or `inf{filter}: measures`.
+struct Extremum {
+  using Measure = std::variant<ExprId, ClockTerm>;
+
+  bool supremum = true;
+  ExprId filter;  // may be none
+  std::vector<Measure> measures;
+};
+
+/// A scenario's bounded response.
+struct Deadline {
+  /// A predicate, or a grant on one of these channels.
+  using Condition = std::variant<ExprId, IdRange<CellId>>;
+
+  Condition trigger;
+  Condition response;
+  std::int64_t within = 0;  // in time units
+};
+
+/// A well-formed query of a kind that taemu does not judge.
+struct Unsupported {
+  std::string reason;
+};
+
+struct Query {
+  using Form = std::variant<Reachability, Liveness, Extremum, Deadline, Unsupported>;
+
+  std::string formula;  // as written, on one line, without comments
+  Form form;
+  Origin origin;
+};
+
+enum class Verdict : std::uint8_t { satisfied, violated };
+
+}  // namespace taemu

@@ -1,0 +1,153 @@
+#include "model/network/text.hpp"
+
+#include <array>
+#include <string_view>
+
+#include <fmt/format.h>
+
+namespace taemu {
+namespace {
+
+struct Spelling {
+  std::string_view text;
+  int tightness;
+};
+
+constexpr int assignment_tightness = 1;
+constexpr int conditional_tightness = 2;
+constexpr int unary_tightness = 15;
+
+Spelling spelling_of(BinaryOp op) {
+  // In the order of BinaryOp.
+  static constexpr std::array<Spelling, 23> spellings{{
+      {"**", 14}, {"*", 13},  {"/", 13}, {"%", 13}, {"+", 12}, {"-", 12},  {"<<", 11}, {">>", 11},
+      {"<?", 10}, {">?", 10}, {"<", 9},  {"<=", 9}, {">=", 9}, {">", 9},   {"==", 8},  {"!=", 8},
+      {"&", 7},   {"^", 6},   {"|", 5},  {"&&", 4}, {"||", 3}, {"xor", 3}, {",", 0},
+  }};
+  return spellings.at(static_cast<std::size_t>(op));
+}
+
+/// Prints one node, in parentheses if it binds more loosely than its surroundings need.
+struct Printer {
+  const Network& network;
+  int needed = 0;
+
+  std::string print(ExprId id, int tightness) const {
+    return std::visit(Printer{network, tightness}, network.expressions[id].node);
+  }
+  std::string enclose(int tightness, const std::string& text) const {
+    return tightness < needed ? "(" + text + ")" : text;
+  }
+
+  std::string operator()(const Literal& node) const { return std::to_string(node.value); }
+  std::string operator()(const Load& node) const { return text_of(network, node.place); }
+  std::string operator()(const Deadlock& /*node*/) const { return "deadlock"; }
+
+  std::string operator()(const Unary& node) const {
+    if (node.op == UnaryOp::absolute) return "abs(" + print(node.operand, 0) + ")";
+    return enclose(unary_tightness,
+                   (node.op == UnaryOp::negate ? "-" : "!") + print(node.operand, unary_tightness + 1));
+  }
+  std::string operator()(const Binary& node) const {
+    const auto [text, tightness] = spelling_of(node.op);
+    return enclose(tightness, fmt::format("{}{}{} {}", print(node.left, tightness), tightness == 0 ? "" : " ",
+                                          text, print(node.right, tightness + 1)));
+  }
+  std::string operator()(const Conditional& node) const {
+    return enclose(
+        conditional_tightness,
+        fmt::format("{} ? {} : {}", print(node.condition, conditional_tightness + 1),
+                    print(node.then, conditional_tightness), print(node.otherwise, conditional_tightness)));
+  }
+  std::string operator()(const Assign& node) const {
+    const std::string target = text_of(network, node.target);
+    const std::string_view op = node.op == BinaryOp::comma ? "" : spelling_of(node.op).text;
+    if (node.yields_old) return fmt::format("{0}{1}{1}", target, op);
+    return enclose(assignment_tightness,
+                   fmt::format("{} {}= {}", target, op, print(node.value, assignment_tightness)));
+  }
+  std::string operator()(const Bulk& node) const {
+    return enclose(assignment_tightness,
+                   fmt::format("{} {} {}", text_of(network, node.left),
+                               node.op == Bulk::Op::copy ? "=" : "==", text_of(network, node.right)));
+  }
+  std::string operator()(const Call& node) const {
+    std::vector<std::string> arguments;
+    arguments.reserve(node.arguments.size());
+    for (const Argument& argument : node.arguments) {
+      arguments.push_back(std::visit([&](const auto& part) { return text_of(network, part); }, argument));
+    }
+    return fmt::format("{}({})", network.functions[node.function].name, fmt::join(arguments, ", "));
+  }
+  std::string operator()(const Quantifier& node) const {
+    static constexpr std::array<std::string_view, 3> words{"forall", "exists", "sum"};
+    const Symbol& variable = network.symbols[node.variable];
+    const Range range = network.types[variable.type].range;
+    return enclose(0, fmt::format("{} ({} : int[{},{}]) {}", words.at(static_cast<std::size_t>(node.op)),
+                                  variable.name, range.low, range.high, print(node.body, 0)));
+  }
+  std::string operator()(const ClockBound& node) const {
+    const auto [text, tightness] = spelling_of(node.relation);
+    return enclose(tightness, fmt::format("{} {} {}", text_of(network, node.term), text,
+                                          print(node.bound, tightness + 1)));
+  }
+};
+
+}  // namespace
+
+std::string name_of(const Network& network, CellId cell) {
+  const ProcessId owner = network.symbols[network.cells[cell].symbol].owner;
+  return (owner ? network.processes[owner].name + "." : "") + local_name_of(network, cell);
+}
+
+std::string local_name_of(const Network& network, CellId cell) {
+  const Cell& leaf = network.cells[cell];
+  return text_of(network, Place{leaf.symbol, leaf.type, cell.index - network.symbols[leaf.symbol].first});
+}
+
+std::string text_of(const Network& network, Origin origin) {
+  if (!origin.file) return "?";
+  return fmt::format("{}:{}:{}", network.files[origin.file], origin.line, origin.column);
+}
+
+std::string text_of(const Network& network, EdgeId id) {
+  const Edge& edge = network.edges[id];
+  return fmt::format("{}: {} -> {}{}", network.processes[edge.process].name, network.source_of(edge).name,
+                     network.target_of(edge).name, edge.selection.empty() ? "" : " (" + edge.selection + ")");
+}
+
+std::string text_of(const Network& network, ExprId expression) {
+  return Printer{network}.print(expression, 0);
+}
+
+std::string text_of(const Network& network, const Place& place) {
+  std::string text = network.symbols[place.symbol].name;
+  TypeId type = network.symbols[place.symbol].type;
+  std::int32_t offset = place.offset;
+  auto subscript = place.subscripts.begin();
+  for (std::int32_t depth = 0; type != place.type && !network.types[type].is_leaf(); ++depth) {
+    const Type& outer = network.types[type];
+    if (outer.kind == Type::Kind::record) {
+      const Field& field = field_at(outer, offset);
+      text += "." + field.name;
+      type = field.type;
+      offset -= field.offset;
+      continue;
+    }
+    type = outer.element;
+    const std::int32_t stride = network.types[type].width;
+    const bool computed = subscript != place.subscripts.end() && subscript->depth == depth;
+    text += "[" +
+            (computed ? text_of(network, subscript++->index)
+                      : std::to_string(outer.range.low + offset / stride)) +
+            "]";
+    offset %= stride;
+  }
+  return text;
+}
+
+std::string text_of(const Network& network, const ClockTerm& term) {
+  return text_of(network, term.clock) + (term.minus.symbol ? " - " + text_of(network, term.minus) : "");
+}
+
+}  // namespace taemu

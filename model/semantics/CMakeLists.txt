@@ -1,0 +1,1 @@
+taemu_library(semantics SOURCES evaluator.cpp PUBLIC taemu_network)

@@ -1,0 +1,298 @@
+#include "model/semantics/evaluator.hpp"
+
+#include <fmt/format.h>
+
+#include "model/network/text.hpp"
+#include "model/semantics/arithmetic.hpp"
+
+namespace taemu {
+
+Evaluator::Evaluator(const Network& network, State* state, std::int64_t resolution)
+    : network_(network), state_(state), instants_per_unit_(resolution * instants_per_tick) {}
+
+std::int32_t Evaluator::value(ExprId expression) {
+  start();
+  return evaluate(expression);
+}
+
+CellId Evaluator::cell(const Place& place) {
+  start();
+  return CellId(address(place));
+}
+
+std::pair<std::int64_t, int> Evaluator::measure(const ClockTerm& term) {
+  start();
+  return read_clocks(term);
+}
+
+void Evaluator::write(CellId cell, Content content) {
+  writes_.push_back({cell, state_->cells[cell]});
+  state_->cells[cell] = content;
+}
+
+void Evaluator::undo() {
+  for (; !writes_.empty(); writes_.pop_back()) state_->cells[writes_.back().cell] = writes_.back().content;
+}
+
+void Evaluator::start() {
+  frame_ = 0;
+  top_ = network_.outer_frame_size;
+  steps_ = 0;
+  if (std::ssize(stack_) < top_) stack_.resize(top_);
+}
+
+std::int32_t Evaluator::evaluate(ExprId id) {
+  return std::visit([&](const auto& node) { return evaluate(node, id); }, network_.expressions[id].node);
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): one of an overload set
+std::int32_t Evaluator::evaluate(const Literal& node, ExprId /*id*/) { return node.value; }
+
+std::int32_t Evaluator::evaluate(const Load& node, ExprId id) { return load(address(node.place), id); }
+
+std::int32_t Evaluator::evaluate(const Unary& node, ExprId /*id*/) {
+  return apply(node.op, evaluate(node.operand));
+}
+
+std::int32_t Evaluator::evaluate(const Binary& node, ExprId id) {
+  const std::int32_t left = evaluate(node.left);
+  if (node.op == BinaryOp::logical_and && left == 0) return 0;
+  if (node.op == BinaryOp::logical_or && left != 0) return 1;
+  return calculate(node.op, left, evaluate(node.right), id);
+}
+
+std::int32_t Evaluator::evaluate(const Conditional& node, ExprId /*id*/) {
+  return evaluate(evaluate(node.condition) != 0 ? node.then : node.otherwise);
+}
+
+std::int32_t Evaluator::evaluate(const Assign& node, ExprId id) {
+  const Address target = address(node.target);
+  const std::int32_t operand = evaluate(node.value);
+  if (node.op == BinaryOp::comma) return store(target, node.target.type, operand, id);
+  const std::int32_t old = load(target, id);
+  const std::int32_t stored = store(target, node.target.type, calculate(node.op, old, operand, id), id);
+  return node.yields_old ? old : stored;
+}
+
+std::int32_t Evaluator::evaluate(const Bulk& node, ExprId id) {
+  const Address left = address(node.left);
+  const Address right = address(node.right);
+  if (node.op == Bulk::Op::copy) {
+    copy(left, node.left.type, right, id);
+    return 0;
+  }
+  const std::int32_t width = network_.types[node.left.type].width;
+  spend(width, network_.expressions[id].origin);
+  for (std::int32_t offset = 0; offset < width; ++offset) {
+    if (load(left + offset, id) != load(right + offset, id)) return 0;
+  }
+  return 1;
+}
+
+std::int32_t Evaluator::evaluate(const Call& node, ExprId id) {
+  const Function& function = network_.functions[node.function];
+  spend(1, network_.expressions[id].origin);
+  // The frame is reserved first, so that calls among the arguments go above it.
+  const std::int32_t frame = top_;
+  top_ += function.frame_size;
+  if (std::ssize(stack_) < top_) stack_.resize(top_);
+  for (std::size_t i = 0; i < node.arguments.size(); ++i) {
+    pass(node.arguments[i], network_.symbols[function.parameters[i]], frame, id);
+  }
+  const std::int32_t caller = std::exchange(frame_, frame);
+  const std::optional<std::int32_t> returned = execute(function.body);
+  frame_ = caller;
+  top_ = frame;
+  if (!function.result) return 0;
+  if (!returned) fail(id, "the function ends without returning a value");
+  return fit(function.result, *returned, id);
+}
+
+void Evaluator::pass(const Argument& argument, const Symbol& parameter, std::int32_t frame, ExprId call) {
+  const Address slot = stack_base + frame + parameter.first;
+  if (const auto* expression = std::get_if<ExprId>(&argument)) {
+    store(slot, parameter.type, evaluate(*expression), call);
+    return;
+  }
+  const Address source = address(std::get<Place>(argument));
+  if (parameter.storage == Symbol::Storage::reference) {
+    stack_[slot - stack_base] = source;
+  } else {
+    copy(slot, parameter.type, source, call);
+  }
+}
+
+std::int32_t Evaluator::evaluate(const Quantifier& node, ExprId id) {
+  const Range range = network_.types[network_.symbols[node.variable].type].range;
+  std::int32_t total = 0;
+  for (std::int64_t i = range.low; i <= range.high; ++i) {
+    spend(1, network_.expressions[id].origin);
+    local(node.variable) = wrap(i);
+    const std::int32_t term = evaluate(node.body);
+    if (node.op == Quantifier::Op::forall && term == 0) return 0;
+    if (node.op == Quantifier::Op::exists && term != 0) return 1;
+    total = wrap(std::int64_t{total} + term);
+  }
+  return node.op == Quantifier::Op::forall ? 1 : total;
+}
+
+std::int32_t Evaluator::evaluate(const ClockBound& node, ExprId id) {
+  if (oracle) {
+    if (const std::optional<bool> answer = oracle(id)) return *answer ? 1 : 0;
+  }
+  if (state_ == nullptr) fail(id, "a clock is not a constant");
+  const auto [term, rate] = read_clocks(node.term);
+  const std::int64_t bound = evaluate(node.bound) * instants_per_unit_;
+  const bool result = compare(node.relation, term, bound);
+
+  // The result can change only when the term reaches the bound, or just after.
+  const std::int64_t distance = (bound - term) * rate;
+  if (rate != 0 && distance >= 0) {
+    if (compare(node.relation, bound, bound) != result) {
+      stable_until = std::min(stable_until, state_->now + distance);
+    } else if (compare(node.relation, bound + rate, bound) != result) {
+      stable_until = std::min(stable_until, state_->now + distance + 1);
+    }
+  }
+  return result ? 1 : 0;
+}
+
+std::int32_t Evaluator::evaluate(const Deadlock& /*node*/, ExprId id) { return oracle(id).value() ? 1 : 0; }
+
+std::optional<std::int32_t> Evaluator::execute(StatementId id) {
+  using Result = std::optional<std::int32_t>;
+  const Statement& statement = network_.statements[id];
+  const Overloaded cases{
+      [&](const Evaluate& node) -> Result {
+        evaluate(node.expression);
+        return {};
+      },
+      [&](const Clear& node) -> Result {
+        const std::int32_t width = network_.types[network_.symbols[node.local].type].width;
+        spend(width, statement.origin);
+        std::fill_n(&local(node.local), width, 0);
+        return {};
+      },
+      [&](const Block& node) -> Result {
+        for (const StatementId inner : node.statements) {
+          if (const Result returned = execute(inner)) return returned;
+        }
+        return {};
+      },
+      [&](const If& node) -> Result {
+        if (evaluate(node.condition) != 0) return execute(node.then);
+        return node.otherwise ? execute(node.otherwise) : Result{};
+      },
+      [&](const Loop& node) -> Result {
+        for (bool untested = !node.tests_first; untested || evaluate(node.condition) != 0; untested = false) {
+          spend(1, statement.origin);
+          if (const Result returned = execute(node.body)) return returned;
+        }
+        return {};
+      },
+      [&](const ForEach& node) -> Result {
+        const Range range = network_.types[network_.symbols[node.variable].type].range;
+        for (std::int64_t i = range.low; i <= range.high; ++i) {
+          spend(1, statement.origin);
+          local(node.variable) = wrap(i);
+          if (const Result returned = execute(node.body)) return returned;
+        }
+        return {};
+      },
+      [&](const Return& node) -> Result { return node.value ? evaluate(node.value) : 0; },
+      [&](const Assert& node) -> Result {
+        if (evaluate(node.condition) == 0) fail(node.condition, "the assertion fails");
+        return {};
+      },
+  };
+  return std::visit(cases, statement.node);
+}
+
+Evaluator::Address Evaluator::address(const Place& place) {
+  const Symbol& symbol = network_.symbols[place.symbol];
+  Address result = symbol.first;
+  if (symbol.storage == Symbol::Storage::local) result += stack_base + frame_;
+  if (symbol.storage == Symbol::Storage::reference) result = local(place.symbol);
+  for (const Subscript& subscript : place.subscripts) {
+    const Type& array = network_.types[subscript.array];
+    const std::int32_t index = evaluate(subscript.index);
+    if (!array.range.contains(index)) {
+      throw EvaluationError(fmt::format("in `{}`, the index {} is outside {}..{}", text_of(network_, place),
+                                        index, array.range.low, array.range.high),
+                            network_.expressions[subscript.index].origin);
+    }
+    result += (index - array.range.low) * network_.types[array.element].width;
+  }
+  return result + place.offset;
+}
+
+std::int32_t Evaluator::load(Address from, ExprId id) {
+  if (from >= stack_base) return stack_[from - stack_base];
+  if (state_ != nullptr) return state_->value(CellId(from));
+  const Cell& cell = network_.cells[CellId(from)];
+  if (network_.symbols[cell.symbol].storage != Symbol::Storage::constant)
+    fail(id, "a variable is not a constant");
+  return cell.initial;
+}
+
+std::int32_t Evaluator::store(Address to, TypeId type, std::int32_t value, ExprId id) {
+  if (to >= stack_base) return stack_[to - stack_base] = fit(type, value, id);
+  if (state_ == nullptr) fail(id, "a constant cannot change the state");
+  if (network_.types[type].kind == Type::Kind::clock) {
+    if (value < 0) fail(id, fmt::format("a clock cannot be set to {}", value));
+    write(CellId(to), {.value = value * instants_per_unit_, .running = false});
+    return value;
+  }
+  value = fit(type, value, id);
+  write(CellId(to), {.value = value});
+  return value;
+}
+
+void Evaluator::copy(Address to, TypeId type, Address from, ExprId id) {
+  const std::int32_t width = network_.types[type].width;
+  spend(width, network_.expressions[id].origin);
+  for (std::int32_t offset = 0; offset < width; ++offset) {
+    store(to + offset, network_.leaf_type(type, offset), load(from + offset, id), id);
+  }
+}
+
+std::int32_t Evaluator::fit(TypeId type, std::int32_t value, ExprId id) const {
+  const Type& leaf = network_.types[type];
+  if (leaf.kind == Type::Kind::boolean) return value != 0 ? 1 : 0;
+  if (!leaf.range.contains(value)) {
+    fail(id, fmt::format("the value {} is outside the range {}..{}", value, leaf.range.low, leaf.range.high));
+  }
+  return value;
+}
+
+std::int32_t Evaluator::calculate(BinaryOp op, std::int32_t left, std::int32_t right, ExprId id) const {
+  if (const std::optional<std::int32_t> result = apply(op, left, right)) return *result;
+  if (right == 0) fail(id, fmt::format("{} is divided by zero", left));
+  fail(id, fmt::format("the {} {} is negative", op == BinaryOp::power ? "exponent" : "shift count", right));
+}
+
+std::pair<std::int64_t, int> Evaluator::read_clocks(const ClockTerm& term) {
+  const Content clock = state_->cells[CellId(address(term.clock))];
+  const Content minus = term.minus.symbol ? state_->cells[CellId(address(term.minus))] : Content{};
+  return {clock.clock_at(state_->now) - minus.clock_at(state_->now),
+          static_cast<int>(clock.running) - static_cast<int>(minus.running)};
+}
+
+void Evaluator::spend(std::int64_t steps, Origin origin) {
+  steps_ += steps;
+  if (steps_ <= max_evaluation_steps) return;
+  throw Refusal(fmt::format("one evaluation takes more than the limit of {} steps; does this loop end?",
+                            max_evaluation_steps),
+                origin);
+}
+
+void Evaluator::fail(ExprId id, const std::string& cause) const {
+  throw EvaluationError(fmt::format("in `{}`, {}", text_of(network_, id), cause),
+                        network_.expressions[id].origin);
+}
+
+std::int32_t evaluate_constant(const Network& network, ExprId expression) {
+  return Evaluator(network, nullptr, 1).value(expression);
+}
+
+}  // namespace taemu

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "model/network/errors.hpp"
+#include "model/semantics/state.hpp"
+
+namespace taemu {
+
+/// Loop rounds and calls in one evaluation. Past this it is refused, so that a model cannot hang taemu.
+constexpr std::int64_t max_evaluation_steps = 10'000'000;
+
+/// A cell and what it held before a write.
+struct Overwritten {
+  CellId cell;
+  Content content;
+};
+
+/// Runs expressions on a state. What UPPAAL aborts on throws EvaluationError.
+class Evaluator {
+ public:
+  /// With no state, only constants can be read.
+  Evaluator(const Network& network, State* state, std::int64_t resolution);
+
+  std::int32_t value(ExprId expression);
+  /// A missing condition holds.
+  bool holds(ExprId condition) { return !condition || value(condition) != 0; }
+  /// The first cell of a place in the state.
+  CellId cell(const Place& place);
+  /// The term's value in half ticks, and by how much that grows in each half tick.
+  std::pair<std::int64_t, int> measure(const ClockTerm& term);
+
+  void write(CellId cell, Content content);
+  /// The writes since the last `undo` or `keep`, oldest first.
+  const std::vector<Overwritten>& writes() const { return writes_; }
+  void undo();
+  void keep() { writes_.clear(); }
+
+  /// Every clock comparison lowers this to the instant at which its result will change, so whatever was
+  /// evaluated since it was last set stays the same before then. A clock that was just set counts as stopped.
+  Instant stable_until = Instant::never();
+
+  /// If set, may answer a clock comparison in place of the state, and must answer `deadlock`.
+  std::function<std::optional<bool>(ExprId)> oracle;
+
+ private:
+  /// Cells of the network, followed at a distance by those of the frames.
+  using Address = std::int32_t;
+  static constexpr Address stack_base = 1 << 30;
+
+  void start();
+  std::int32_t evaluate(ExprId id);
+  std::int32_t evaluate(const Literal& node, ExprId id);
+  std::int32_t evaluate(const Load& node, ExprId id);
+  std::int32_t evaluate(const Unary& node, ExprId id);
+  std::int32_t evaluate(const Binary& node, ExprId id);
+  std::int32_t evaluate(const Conditional& node, ExprId id);
+  std::int32_t evaluate(const Assign& node, ExprId id);
+  std::int32_t evaluate(const Bulk& node, ExprId id);
+  std::int32_t evaluate(const Call& node, ExprId id);
+  std::int32_t evaluate(const Quantifier& node, ExprId id);
+  std::int32_t evaluate(const ClockBound& node, ExprId id);
+  std::int32_t evaluate(const Deadlock& node, ExprId id);
+
+  /// Gives the returned value once a `return` is reached.
+  std::optional<std::int32_t> execute(StatementId id);
+  void pass(const Argument& argument, const Symbol& parameter, std::int32_t frame, ExprId call);
+
+  Address address(const Place& place);
+  std::int32_t& local(SymbolId symbol) { return stack_[frame_ + network_.symbols[symbol].first]; }
+  std::int32_t load(Address from, ExprId id);
+  std::int32_t store(Address to, TypeId type, std::int32_t value, ExprId id);
+  void copy(Address to, TypeId type, Address from, ExprId id);
+  std::int32_t fit(TypeId type, std::int32_t value, ExprId id) const;
+  std::int32_t calculate(BinaryOp op, std::int32_t left, std::int32_t right, ExprId id) const;
+  std::pair<std::int64_t, int> read_clocks(const ClockTerm& term);
+  void spend(std::int64_t steps, Origin origin);
+  [[noreturn]] void fail(ExprId id, const std::string& cause) const;
+
+  const Network& network_;
+  State* state_;
+  std::int64_t instants_per_unit_;
+  std::vector<Overwritten> writes_;
+  std::vector<std::int32_t> stack_;
+  std::int32_t frame_ = 0;
+  std::int32_t top_ = 0;
+  std::int64_t steps_ = 0;
+};
+
+/// The value of an expression that reads no variable.
+std::int32_t evaluate_constant(const Network& network, ExprId expression);
+
+}  // namespace taemu

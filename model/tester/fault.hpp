@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "model/network/time.hpp"
+
+namespace taemu {
+
+struct Fault {
+  enum class Kind : std::uint8_t { overrun, zeno, timelock, evaluation };
+
+  Kind kind{};
+  Tick tick;
+  Cycle cycle;  // the FIRE cycle of its round
+  std::string message;
+};
+
+}  // namespace taemu

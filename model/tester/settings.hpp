@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "model/network/ids.hpp"
+
+namespace taemu {
+
+enum class Timers : std::uint8_t { wide, narrow };
+
+enum class Policy : std::uint8_t { eager, lazy, random };
+
+/// Keeps a bound in half ticks far inside 64 bits.
+constexpr std::int64_t max_resolution = 1'000'000;
+
+/// The most cycles that a run may have.
+constexpr std::int64_t max_cycles = std::int64_t{1} << 60;
+
+/// What, beside the network, decides the tester's logic.
+struct Settings {
+  std::int64_t resolution = 1;
+  Timers timers = Timers::wide;
+  Table<ProcessId, Policy> policies;  // one for every process
+};
+
+}  // namespace taemu

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "model/network/query.hpp"
+#include "model/semantics/state.hpp"
+#include "model/semantics/transition.hpp"
+#include "model/tester/timers.hpp"
+
+namespace taemu {
+
+enum class Stage : std::uint8_t { idle, compare, request, fire };
+
+/// The sticky fault bits. The hardware cannot tell `zeno` from `overrun`.
+struct FaultFlags {
+  bool overrun = false;
+  bool timelock = false;
+  bool evaluation = false;
+
+  bool any() const { return overrun || timelock || evaluation; }
+  bool operator==(const FaultFlags&) const = default;
+};
+
+/// What became of a process's offer in a FIRE cycle.
+enum class Fate : std::uint8_t {
+  none,  // it offered nothing
+  granted,
+  served,    // dropped, because an unserved process had an offer
+  conflict,  // it conflicts with an offer that ranks ahead
+  no_room,   // the tick's last round never grants
+};
+
+struct Offer {
+  EdgeId edge;  // the owner's; none if there is no offer
+  Fate fate = Fate::none;
+  ProcessId rival;  // for a conflict, an owner ranked ahead that it conflicts with
+
+  bool operator==(const Offer&) const = default;
+};
+
+/// True for the queries that become a monitor bit: deadlines, and `E<>` and `A[]` without `deadlock`.
+bool has_monitor(const Network& network, const Query& query);
+
+/// Watches the tester's wires during a window of ticks. It first hears the value of every wire, then at least
+/// every change. Within a cycle, calls come in any order and may repeat; the last one for a wire counts.
+class Probe {
+ public:
+  virtual ~Probe() = default;
+
+  /// The calls that follow give values that show from this cycle on. Cycles never go back.
+  virtual void at(Cycle cycle) = 0;
+  /// The window or the run ends just before this cycle.
+  virtual void end(Cycle cycle) = 0;
+
+  /// `tick` is high in the first cycle of each tick.
+  virtual void divider(bool tick, Stage stage) = 0;
+  virtual void timer(Tick now) = 0;
+  virtual void faults(FaultFlags flags) = 0;
+  /// A variable, a clock or a location. A running clock is not reported again as time passes.
+  virtual void cell(CellId cell, Content content) = 0;
+  virtual void comparator(ComparatorId comparator, bool high) = 0;
+  /// All edges of the process whose `req` is high.
+  virtual void req(ProcessId process, std::span<const Request> requests) = 0;
+  /// The edge of the process whose `ack` is high, or none. Its `req` is high too.
+  virtual void ack(ProcessId process, EdgeId edge) = 0;
+  virtual void offer(ProcessId process, Offer offer) = 0;
+  /// The bit of the query at this position; only for those with a monitor.
+  virtual void monitor(std::size_t query, bool high) = 0;
+};
+
+}  // namespace taemu

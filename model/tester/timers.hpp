@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "model/network/network.hpp"
+#include "model/tester/settings.hpp"
+
+namespace taemu {
+
+using ComparatorId = Id<struct ComparatorTag>;
+
+/// The timer hardware of a network: its comparators, and how wide each clock is.
+class TimerPlan {
+ public:
+  TimerPlan(const Network& network, const Settings& settings);
+
+  /// The cycles in a round: three, or two when no clock needs a COMPARE stage.
+  std::int64_t round_length() const { return round_length_; }
+
+  /// The distinct clock comparisons in a process's guards and invariants.
+  IdRange<ComparatorId> comparators(ProcessId process) const { return by_process_[process]; }
+  /// The ClockBound that a comparator computes.
+  ExprId comparison(ComparatorId comparator) const { return comparisons_[comparator]; }
+  /// The comparator of a ClockBound in a guard or an invariant.
+  ComparatorId comparator(ExprId comparison) const { return comparator_of_[comparison]; }
+
+  /// The ticks at which a narrow clock's counter stops; nothing for a wide clock.
+  std::optional<std::int64_t> saturation(CellId clock) const { return saturation_[clock]; }
+
+ private:
+  void add_comparators(const Network& network, ProcessId process);
+  void narrow_clocks(const Network& network, std::int64_t resolution);
+
+  std::int64_t round_length_ = 3;
+  Table<ComparatorId, ExprId> comparisons_;
+  Table<ExprId, ComparatorId> comparator_of_;
+  Table<ProcessId, IdRange<ComparatorId>> by_process_;
+  Table<CellId, std::optional<std::int64_t>> saturation_;
+};
+
+}  // namespace taemu

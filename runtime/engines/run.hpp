@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/network/query.hpp"
+#include "model/semantics/state.hpp"
+#include "model/semantics/transition.hpp"
+#include "model/tester/fault.hpp"
+#include "model/tester/settings.hpp"
+
+// What goes into one run of the tester and what comes out, whichever engine runs it.
+
+namespace taemu {
+
+class Probe;
+
+struct Step {
+  Tick tick;
+  Cycle cycle;
+  Transition transition;
+
+  bool operator==(const Step&) const = default;
+};
+
+struct RunOptions {
+  std::int64_t ticks = 1000;  // at least 1
+  std::int64_t divider = 50;  // with room for two rounds
+  std::uint64_t seed = 1;
+  bool stop_on_fault = true;
+  bool every_cycle = false;
+
+  /// Hears every transition, in the legal order.
+  std::function<void(const Step&)> on_step;
+  /// Asked between ticks, often; true ends the run there, unfinished.
+  std::function<bool(Tick)> should_stop;
+
+  Probe* probe = nullptr;
+  Tick probe_from;
+  Tick probe_to;  // the first tick after the window
+};
+
+/// The state that decides a query: one that satisfies an `E<>`, or breaks an `A[]` or a deadline.
+struct Witness {
+  enum class Seen : std::uint8_t { in_round, between_grants, between_ticks };
+
+  Tick tick;
+  Cycle cycle;  // the FIRE cycle of the first round at or after it
+  Seen seen = Seen::in_round;
+  std::vector<Step> lead_up;  // the last few steps before it, oldest first
+};
+
+struct DeadlineCounts {
+  std::int64_t met = 0;
+  std::int64_t pending = 0;                 // still open when the run ended
+  std::optional<std::int64_t> min_latency;  // in ticks; late responses count too
+  std::optional<std::int64_t> max_latency;
+};
+
+/// What a run showed of one query.
+struct Observation {
+  std::optional<Witness> witness;
+  /// The cycle from which its monitor bit is high. With a monitor and a witness but no cycle, hardware misses
+  /// it.
+  std::optional<Cycle> bit;
+  /// Why it could not be evaluated, with the place; then it was not judged any further.
+  std::string error;
+  DeadlineCounts deadline;
+  /// For `sup` and `inf`, one for each measure, clocks in time units; empty if the filter never held.
+  std::vector<double> values;
+};
+
+struct RaisedFault {
+  Fault fault;
+  std::vector<Step> lead_up;
+};
+
+struct RunResult {
+  bool finished = true;  // false if `should_stop` ended it
+  std::int64_t ticks = 0;
+  std::int64_t transitions = 0;
+  std::int64_t min_divider = 0;
+  std::int64_t slips = 0;
+  std::optional<Tick> first_slip;
+  std::vector<RaisedFault> faults;  // the first for each fault flag
+  std::vector<std::string> warnings;
+  std::vector<Observation> observations;  // one for each query
+  State final;
+};
+
+/// Runs the tester as SystemC modules. Throws Refusal past a limit.
+RunResult run_systemc(const Network& network, const Settings& settings, std::span<const Query> queries,
+                      const RunOptions& options);
+
+/// The `min_divider` of this run with unlimited rounds, and at least two rounds. Reads `ticks`, `seed`,
+/// `stop_on_fault` and `should_stop`. Throws Refusal, naming the loop, if some tick would never close.
+std::int64_t find_divider(const Network& network, const Settings& settings, const RunOptions& options);
+
+}  // namespace taemu
