@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "model/tester/signals.hpp"
+
+namespace taemu {
+
+struct TraceOptions {
+  std::filesystem::path folder;         // made if it is missing
+  std::string name;                     // of NAME.vcd and NAME.gtkw
+  std::int64_t frequency = 50'000'000;  // of the base clock, in Hz
+  std::int64_t divider = 50;
+  Tick to;  // the first tick after the window; at most the length of the run
+  /// Names below `tester`, such as "Controller.*" or "globals.n". `*` stands for any text.
+  std::vector<std::string> signals{"*"};
+};
+
+/// Options that no trace can meet. That is bad input.
+class TraceRefusal : public std::runtime_error {
+ public:
+  explicit TraceRefusal(const std::string& message, std::optional<std::size_t> position = {})
+      : std::runtime_error(message), pattern(position) {}
+
+  /// The position in `signals` of a pattern that matches nothing. Otherwise the time stamps do not fit.
+  std::optional<std::size_t> pattern;
+};
+
+/// Streams the wires that it hears to NAME.vcd, and writes the GTKWave view NAME.gtkw.
+/// A failed write throws std::system_error, which names the file.
+class Trace final : public Probe {
+ public:
+  /// `names` holds a display name for each query. The network must outlive the trace.
+  /// Throws TraceRefusal before it touches any file.
+  Trace(const Network& network, const Settings& settings, std::span<const Query> queries,
+        std::span<const std::string> names, const TraceOptions& options);
+  ~Trace() override;
+
+  /// Closes the VCD, and writes the view with its marker on this cycle. Call it once, after the run.
+  void finish(std::optional<Cycle> marker = {});
+
+  std::filesystem::path vcd_path() const;
+  std::filesystem::path view_path() const;
+
+  void at(Cycle cycle) override;
+  void end(Cycle cycle) override;
+  void divider(bool tick, Stage stage) override;
+  void timer(Tick now) override;
+  void faults(FaultFlags flags) override;
+  void cell(CellId cell, Content content) override;
+  void comparator(ComparatorId comparator, bool high) override;
+  void req(ProcessId process, std::span<const Request> requests) override;
+  void ack(ProcessId process, EdgeId edge) override;
+  void offer(ProcessId process, Offer offer) override;
+  void monitor(std::size_t query, bool high) override;
+
+ private:
+  struct Writer;
+  std::unique_ptr<Writer> writer_;
+};
+
+}  // namespace taemu
