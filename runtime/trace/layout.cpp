@@ -1,0 +1,190 @@
+#include "runtime/trace/layout.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "model/network/text.hpp"
+#include "runtime/trace/names.hpp"
+#include "runtime/trace/selection.hpp"
+
+namespace taemu {
+namespace {
+
+constexpr int timer_width = 64;
+const char* const no_word = "-";
+
+int width_of(std::int64_t largest) {
+  return std::max(1, static_cast<int>(std::bit_width(static_cast<std::uint64_t>(largest))));
+}
+
+Signal number_in(Range range, std::string name) {
+  if (range.low >= 0) return {.name = std::move(name), .width = width_of(range.high)};
+  return {.name = std::move(name),
+          .kind = Signal::Kind::integer,
+          .width = 1 + width_of(std::max(range.high, ~range.low))};
+}
+
+/// Every channel that the place may stand for.
+std::vector<CellId> channels_at(const Network& network, const Place& place) {
+  std::vector<CellId> channels{network.cells_of(place.symbol).first + place.offset};
+  for (const Subscript& subscript : place.subscripts) {
+    const Type& array = network.types[subscript.array];
+    const std::int32_t stride = network.types[array.element].width;
+    for (const CellId first : std::exchange(channels, {})) {
+      for (std::int32_t offset = 0; offset < array.width; offset += stride)
+        channels.push_back(first + offset);
+    }
+  }
+  return channels;
+}
+
+/// Lays out every signal, under the name that the model gives it.
+class Builder {
+ public:
+  Builder(const Network& network, const Settings& settings)
+      : network_(network), timers_(network, settings), owned_(network.processes.size()) {
+    layout_.cells = Table<CellId, SignalId>(network.cells.size());
+    layout_.processes = Table<ProcessId, Layout::ProcessSignals>(network.processes.size());
+    for (const CellId cell : network.cells.ids()) {
+      if (!network.is_variable(cell) && !network.is_clock(cell)) continue;
+      const ProcessId owner = network.symbols[network.cells[cell].symbol].owner;
+      (owner ? owned_[owner] : globals_).push_back(cell);
+    }
+  }
+
+  Layout build(std::span<const Query> queries, std::span<const std::string> names) && {
+    add_tester();
+    open("monitors");
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+      layout_.monitors.push_back(has_monitor(network_, queries[i]) ? add({.name = names[i]}) : SignalId());
+    }
+    open("globals");
+    for (const CellId cell : globals_) add_cell(cell);
+    add_arbiter();
+    for (const ProcessId process : network_.processes.ids()) add_process(process);
+    return std::move(layout_);
+  }
+
+ private:
+  void open(std::string name, bool detail = false) {
+    layout_.waveform.scopes.push_back({.name = std::move(name), .detail = detail});
+  }
+
+  SignalId add(Signal signal) {
+    const SignalId id = layout_.waveform.signals.add(std::move(signal));
+    layout_.waveform.scopes.back().signals.push_back(id);
+    return id;
+  }
+
+  /// Returns the position of the first.
+  std::int64_t add_words(const std::vector<std::string>& texts) {
+    std::vector<std::string>& words = layout_.waveform.words;
+    for (const std::string& text : texts) words.push_back(word_of(text));
+    return std::ssize(words) - std::ssize(texts);
+  }
+
+  SignalId add_word(std::string name, std::int64_t first_word) {
+    return add({.name = std::move(name), .kind = Signal::Kind::word, .first_word = first_word});
+  }
+
+  void add_tester() {
+    open("tester");
+    layout_.clk = add({.name = "clk"});
+    add({.name = "rst", .detail = true});  // time 0 is the edge that ends the reset
+    layout_.tick = add({.name = "tick", .detail = true});
+    layout_.now = add({.name = "now", .width = timer_width});
+    layout_.stage = add_word("stage", add_words({"IDLE", "COMPARE", "REQUEST", "FIRE"}));
+    layout_.overrun = add({.name = "fault_overrun"});
+    layout_.timelock = add({.name = "fault_timelock"});
+    layout_.evaluation = add({.name = "fault_evaluation"});
+  }
+
+  void add_cell(CellId cell) {
+    std::string name = local_name_of(network_, cell);
+    if (!network_.is_clock(cell)) {
+      layout_.cells[cell] = add(number_in(network_.type_of(cell).range, std::move(name)));
+      return;
+    }
+    const std::optional<std::int64_t> saturation = timers_.saturation(cell);
+    layout_.cells[cell] =
+        add({.name = std::move(name), .width = saturation ? width_of(*saturation) : timer_width});
+    layout_.clocks.push_back({cell, saturation});
+  }
+
+  void add_arbiter() {
+    open("arbiter", true);
+    const std::int64_t fates = add_words({no_word, "granted", "served", "conflict", "no_room"});
+    const std::int64_t rivals = add_words({no_word});
+    for (const Process& process : network_.processes) add_words({process.name});
+
+    for (const ProcessId id : network_.processes.ids()) {
+      const Process& process = network_.processes[id];
+      std::vector<std::string> offers{no_word};
+      bool owns = false;
+      for (const EdgeId edge : process.edges) {
+        offers.push_back(offer_text(network_.edges[edge]));
+        owns = owns || !network_.edges[edge].listens();
+      }
+      if (!owns) continue;
+      Layout::ProcessSignals& signals = layout_.processes[id];
+      signals.offer = add_word(process.name + "_offer", add_words(offers));
+      signals.fate = add_word(process.name + "_fate", fates);
+      signals.rival = add_word(process.name + "_rival", rivals);
+    }
+  }
+
+  /// Such as "idle->busy(i=2)".
+  std::string offer_text(const Edge& edge) const {
+    std::string selection = edge.selection.empty() ? "" : "(" + edge.selection + ")";
+    std::erase(selection, ' ');
+    return network_.source_of(edge).name + "->" + network_.target_of(edge).name + selection;
+  }
+
+  void add_process(ProcessId id) {
+    const Process& process = network_.processes[id];
+    open(process.name);
+    std::vector<std::string> locations;
+    for (const Location& location : process.locations) locations.push_back(location.name);
+    layout_.cells[process.location] = add_word("location", add_words(locations));
+    for (const CellId cell : owned_[id]) add_cell(cell);
+    for (const ComparatorId comparator : timers_.comparators(id)) {
+      layout_.comparators.add(
+          add({.name = text_of(network_, timers_.comparison(comparator)), .detail = true}));
+    }
+    for (const EdgeId edge : process.edges) add_ports(network_.edges[edge]);
+  }
+
+  void add_ports(const Edge& edge) {
+    const std::vector<CellId> channels =
+        edge.sync ? channels_at(network_, edge.sync->channel) : std::vector{CellId()};
+    for (const CellId channel : channels) {
+      const auto [entry, added] =
+          layout_.processes[edge.process].ports.try_emplace(Layout::Port::of(edge, channel));
+      if (!added) continue;
+      const bool sends = entry->first.sends;
+      const std::string stem = edge.sync
+                                   ? local_name_of(network_, channel) + (sends ? "_send" : "_recv")
+                                   : network_.source_of(edge).name + "_to_" + network_.target_of(edge).name;
+      entry->second.req = add({.name = stem + "_req", .detail = true});
+      entry->second.ack = add({.name = stem + "_ack", .detail = !sends});
+    }
+  }
+
+  const Network& network_;
+  TimerPlan timers_;
+  std::vector<CellId> globals_;
+  Table<ProcessId, std::vector<CellId>> owned_;
+  Layout layout_;
+};
+
+}  // namespace
+
+Layout lay_out(const Network& network, const Settings& settings, std::span<const Query> queries,
+               std::span<const std::string> names, std::span<const std::string> patterns) {
+  Layout layout = Builder(network, settings).build(queries, names);
+  layout.waveform = select_signals(layout.waveform, patterns);
+  return layout;
+}
+
+}  // namespace taemu

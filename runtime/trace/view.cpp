@@ -1,0 +1,86 @@
+#include "runtime/trace/view.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include <fmt/format.h>
+
+namespace taemu {
+namespace {
+
+constexpr int window_width = 1280;
+constexpr int window_height = 900;
+constexpr int names_width = 330;
+constexpr double wave_width = window_width - names_width - 60;
+/// At zoom -z, GTKWave fits 2^z time units in this many pixels.
+constexpr double zoom_pixels = 200;
+
+/// A large array does not push the other scopes off the screen.
+constexpr std::ptrdiff_t max_open_rows = 12;
+
+/// GTKWave's flags for the rows that follow.
+enum Flags : unsigned {
+  decimal_row = 0x24,
+  bit_row = 0x28,
+  signed_row = 0x420,
+  open_group = 0x800200,
+  open_group_end = 0x1000200,
+  closed_group = 0xc00200,
+  closed_group_end = 0x1401200,
+};
+
+std::string group(const std::string& title, const std::string& rows, bool closed) {
+  const unsigned begin = closed ? closed_group : open_group;
+  const unsigned end = closed ? closed_group_end : open_group_end;
+  return fmt::format("@{1:x}\n-{0}\n{2}@{3:x}\n-{0}\n", title, begin, rows, end);
+}
+
+std::string row(const std::string& path, const Signal& signal) {
+  unsigned flags = signal.width > 1 ? decimal_row : bit_row;
+  if (signal.kind == Signal::Kind::integer) flags = signed_row;
+  const char* const colour = signal.kind == Signal::Kind::word ? "[color] 3\n" : "";  // yellow
+  return fmt::format("@{:x}\n{}{}.{}{}\n", flags, colour, path, signal.name,
+                     signal.width > 1 ? fmt::format("[{}:0]", signal.width - 1) : "");
+}
+
+std::string scope_group(const Waveform& waveform, const Scope& scope) {
+  const std::string& outermost = waveform.scopes.front().name;
+  const std::string path = &scope == &waveform.scopes.front() ? outermost : outermost + "." + scope.name;
+  const auto rows = [&](std::span<const SignalId> signals) {
+    std::string text;
+    for (const SignalId signal : signals) text += row(path, waveform.signals[signal]);
+    return text;
+  };
+  if (scope.detail) return group(scope.name, rows(scope.signals), true);
+
+  std::vector<SignalId> signals = scope.signals;
+  auto folded = std::stable_partition(signals.begin(), signals.end(),
+                                      [&](SignalId signal) { return !waveform.signals[signal].detail; });
+  if (folded == signals.begin()) folded = signals.end();
+  folded = signals.begin() + std::min(folded - signals.begin(), max_open_rows);
+  const std::string more = folded == signals.end() ? "" : group("more", rows({folded, signals.end()}), true);
+  return group(scope.name, rows({signals.begin(), folded}) + more, false);
+}
+
+}  // namespace
+
+std::string gtkwave_view(const Waveform& waveform, const std::string& name, const Viewport& viewport) {
+  // GTKWave looks for the dump where it lies relative to the view, so the folder that is named does not
+  // matter.
+  std::string text = fmt::format("[dumpfile] \"./{0}.vcd\"\n[savefile] \"./{0}.gtkw\"\n", name);
+  text += fmt::format("[size] {} {}\n[sst_width] 1\n[sst_expanded] 0\n[signals_width] {}\n", window_width,
+                      window_height, names_width);
+  const double zoom = -std::log2(static_cast<double>(viewport.length) * zoom_pixels / wave_width);
+  text += fmt::format("[timestart] {}\n*{:.3f} {}\n", viewport.start, std::min(zoom, 0.0),
+                      viewport.marker.value_or(-1));
+  for (const bool detail : {false, true}) {
+    for (const Scope& scope : waveform.scopes) {
+      if (scope.detail == detail && !scope.signals.empty()) text += scope_group(waveform, scope);
+    }
+  }
+  return text;
+}
+
+}  // namespace taemu
