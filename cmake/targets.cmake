@@ -34,3 +34,12 @@ function(taemu_test name)
   taemu_warnings(${name}_test)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 endfunction()
+
+# taemu_script_test(NAME TESTS [VARIABLE=VALUE...]) runs Python unittest TESTS of this folder on the program.
+function(taemu_script_test name tests)
+  find_package(Python3 3.10 REQUIRED QUIET COMPONENTS Interpreter)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${tests}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "\nOK \\(skipped"
+    ENVIRONMENT "TAEMU=$<TARGET_FILE:taemu>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support;${ARGN}")
+endfunction()

@@ -1,0 +1,82 @@
+"""Checks the model that $CASE names against the answers in its comments. See docs/development.md."""
+import json
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from program import ProgramTest, Run, call, run
+
+MAX_TICKS_ON_EVERY_CYCLE = 10_000
+
+
+@dataclass
+class Check:
+    options: list[str]
+    wants: list[str] = field(default_factory=list)
+
+    def ticks(self) -> int:
+        return int(self.options[self.options.index("--ticks") + 1])
+
+
+class Case(ProgramTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.model = Path(os.environ["CASE"])
+        self.checks: list[Check] = []
+        formulas = []
+        for kind, text in re.findall(r"^// (query|run|want): (.*)$", self.model.read_text(), re.MULTILINE):
+            if kind == "query":
+                formulas.append(text + "\n")
+            elif kind == "run":
+                self.checks.append(Check(text.split()))
+            else:
+                self.checks[-1].wants.append(text)
+        self.common: list[object] = ["--reference", "none"]
+        if formulas:
+            self.common += ["--queries", self.write("case.q", "".join(formulas))]
+
+    def assert_wants(self, check: Check, result: Run) -> None:
+        self.assertTrue(check.wants, "a run that wants nothing checks nothing")
+        if "exit = 2" not in check.wants:
+            self.assertIn(result.status, (0, 1), result.errors)
+        for want in check.wants:
+            path, relation, expected = want.split(" ", 2)
+            value: Any = result.report | {"exit": result.status, "steps": result.steps}
+            for key in path.split("/"):
+                value = value[int(key) if isinstance(value, list) else key]
+            if relation == "~":
+                self.assertIn(expected, str(value), want)
+            else:
+                self.assertEqual((relation, value), ("=", json.loads(expected)), want)
+
+    def assert_same_on_every_cycle(self, check: Check) -> None:
+        # The trace is the point here, so it is on even where the case turns it off.
+        options = [*self.common, *(option for option in check.options if option != "--no-trace")]
+        sleeping = run(self.model, self.folder / "sleeping", *options)
+        clocked = run(self.model, self.folder / "clocked", *options, "--every-cycle")
+        self.assertEqual(clocked.status, sleeping.status, clocked.errors)
+        if sleeping.status == 2:
+            return
+        self.assertEqual(clocked.steps, sleeping.steps)
+        for key in ("final", "queries", "faults", "transitions", "min_divider", "slips", "warnings"):
+            self.assertEqual(clocked.report[key], sleeping.report[key], key)
+        self.assert_same_bytes(Path(clocked.report["trace"]), Path(sleeping.report["trace"]))
+
+    def runs(self) -> None:
+        checks = [check for check in self.checks if "--runs" not in check.options]
+        self.assertTrue(checks)
+        for check in checks:
+            with self.subTest(" ".join(check.options)):
+                self.assert_wants(check, run(self.model, self.folder, *self.common, *check.options))
+                if check.ticks() <= MAX_TICKS_ON_EVERY_CYCLE:
+                    self.assert_same_on_every_cycle(check)
+
+    def campaigns(self) -> None:
+        if "--runs" not in call("--help").stdout:
+            self.skipTest("taemu has no --runs")
+        for check in self.checks:
+            if "--runs" in check.options:
+                result = run(self.model, self.folder, *self.common, *check.options, steps=False)
+                self.assert_wants(check, result)
