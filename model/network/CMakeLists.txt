@@ -1,1 +1,1 @@
-taemu_library(network SOURCES network.cpp text.cpp)
+taemu_library(network SOURCES estimate.cpp footprint.cpp network.cpp text.cpp walk.cpp)

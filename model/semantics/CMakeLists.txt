@@ -1,1 +1,3 @@
-taemu_library(semantics SOURCES evaluator.cpp PUBLIC taemu_network)
+taemu_library(semantics
+  SOURCES candidates.cpp dependencies.cpp evaluator.cpp interpreter.cpp pairings.cpp request_table.cpp successors.cpp
+  PUBLIC taemu_network)

@@ -137,8 +137,8 @@ std::int32_t Evaluator::evaluate(const Quantifier& node, ExprId id) {
 }
 
 std::int32_t Evaluator::evaluate(const ClockBound& node, ExprId id) {
-  if (oracle) {
-    if (const std::optional<bool> answer = oracle(id)) return *answer ? 1 : 0;
+  if (oracle_) {
+    if (const std::optional<bool> answer = oracle_(id)) return *answer ? 1 : 0;
   }
   if (state_ == nullptr) fail(id, "a clock is not a constant");
   const auto [term, rate] = read_clocks(node.term);
@@ -157,7 +157,7 @@ std::int32_t Evaluator::evaluate(const ClockBound& node, ExprId id) {
   return result ? 1 : 0;
 }
 
-std::int32_t Evaluator::evaluate(const Deadlock& /*node*/, ExprId id) { return oracle(id).value() ? 1 : 0; }
+std::int32_t Evaluator::evaluate(const Deadlock& /*node*/, ExprId id) { return oracle_(id).value() ? 1 : 0; }
 
 std::optional<std::int32_t> Evaluator::execute(StatementId id) {
   using Result = std::optional<std::int32_t>;

@@ -43,10 +43,12 @@ class Evaluator {
   /// evaluated since it was last set stays the same before then. A clock that was just set counts as stopped.
   Instant stable_until = Instant::never();
 
-  /// If set, may answer a clock comparison in place of the state, and must answer `deadlock`.
-  std::function<std::optional<bool>(ExprId)> oracle;
+  /// May answer a clock comparison in place of the state, and must answer `deadlock`. Oracle sets it.
+  using Answers = std::function<std::optional<bool>(ExprId)>;
 
  private:
+  friend class Oracle;
+
   /// Cells of the network, followed at a distance by those of the frames.
   using Address = std::int32_t;
   static constexpr Address stack_base = 1 << 30;
@@ -88,6 +90,21 @@ class Evaluator {
   std::int32_t frame_ = 0;
   std::int32_t top_ = 0;
   std::int64_t steps_ = 0;
+  Answers oracle_;
+};
+
+/// Gives an evaluator answers for as long as it lives.
+class Oracle {
+ public:
+  Oracle(Evaluator& evaluator, Evaluator::Answers answers) : evaluator_(evaluator) {
+    evaluator.oracle_ = std::move(answers);
+  }
+  Oracle(const Oracle&) = delete;
+  Oracle& operator=(const Oracle&) = delete;
+  ~Oracle() { evaluator_.oracle_ = nullptr; }
+
+ private:
+  Evaluator& evaluator_;
 };
 
 /// The value of an expression that reads no variable.

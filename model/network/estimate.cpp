@@ -1,0 +1,134 @@
+#include "model/network/estimate.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <limits>
+
+namespace taemu {
+namespace {
+
+constexpr Range any_value{std::numeric_limits<std::int32_t>::min(), std::numeric_limits<std::int32_t>::max()};
+constexpr Range truth{0, 1};
+
+/// The range that spans these values; any value if one of them would wrap.
+Range spanning(std::initializer_list<std::int64_t> values) {
+  const auto [low, high] = std::minmax(values);
+  if (!any_value.contains(low) || !any_value.contains(high)) return any_value;
+  return {static_cast<std::int32_t>(low), static_cast<std::int32_t>(high)};
+}
+
+Range hull(Range a, Range b) { return spanning({a.low, a.high, b.low, b.high}); }
+
+Estimate combine(BinaryOp op, Range left, Range right) {
+  const std::int64_t a = left.low;
+  const std::int64_t b = left.high;
+  const std::int64_t c = right.low;
+  const std::int64_t d = right.high;
+  const std::int64_t size = std::max(-a, b);
+  switch (op) {
+    case BinaryOp::add: return {spanning({a + c, b + d})};
+    case BinaryOp::subtract: return {spanning({a - d, b - c})};
+    case BinaryOp::multiply: return {spanning({a * c, a * d, b * c, b * d})};
+    case BinaryOp::divide:
+      if (right.contains(0)) return {spanning({-size, size}), true};
+      return {spanning({a / c, a / d, b / c, b / d})};
+    case BinaryOp::remainder: {
+      const std::int64_t most = std::max<std::int64_t>({-c, d, 1}) - 1;
+      return {spanning({std::clamp<std::int64_t>(a, -most, 0), std::clamp<std::int64_t>(b, 0, most)}),
+              right.contains(0)};
+    }
+    case BinaryOp::power: return {any_value, c < 0};
+    case BinaryOp::shift_left:
+      if (c < 0 || d > 31) return {any_value, c < 0};
+      return {spanning({a << c, a << d, b << c, b << d})};
+    case BinaryOp::shift_right: return {spanning({a, b, 0}), c < 0};
+    case BinaryOp::minimum: return {spanning({std::min(a, c), std::min(b, d)})};
+    case BinaryOp::maximum: return {spanning({std::max(a, c), std::max(b, d)})};
+    case BinaryOp::bit_and:
+      if (a < 0 && c < 0) return {any_value};
+      return {spanning({0, std::min(a < 0 ? d : b, c < 0 ? b : d)})};
+    case BinaryOp::bit_or:
+    case BinaryOp::bit_xor:
+      if (a < 0 || c < 0) return {any_value};
+      return {spanning(
+          {0, static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(std::max(b, d)) + 1)) - 1})};
+    case BinaryOp::comma: return {right};
+    default: return {truth};
+  }
+}
+
+struct Estimator {
+  const Network& network;
+
+  /// A variable with no initialiser starts at 0, even outside its range.
+  Range held_by(TypeId type) const { return hull(network.types[type].range, {0, 0}); }
+
+  Estimate operator()(const Literal& node) const { return {{node.value, node.value}}; }
+  Estimate operator()(const Load& node) const {
+    return {held_by(node.place.type), may_fail(network, node.place)};
+  }
+  Estimate operator()(const Bulk& /*node*/) const { return {truth, true}; }
+  Estimate operator()(const Deadlock& /*node*/) const { return {truth}; }
+
+  Estimate operator()(const Unary& node) const {
+    const auto [range, fails] = estimate(network, node.operand);
+    const std::int64_t low = range.low;
+    const std::int64_t high = range.high;
+    if (node.op == UnaryOp::logical_not) return {truth, fails};
+    if (node.op == UnaryOp::negate) return {spanning({-low, -high}), fails};
+    return {spanning({0, std::abs(low), std::abs(high)}), fails};
+  }
+  Estimate operator()(const Binary& node) const {
+    const Estimate left = estimate(network, node.left);
+    const Estimate right = estimate(network, node.right);
+    const Estimate result = combine(node.op, left.range, right.range);
+    return {result.range, result.may_fail || left.may_fail || right.may_fail};
+  }
+  Estimate operator()(const Conditional& node) const {
+    const Estimate then = estimate(network, node.then);
+    const Estimate otherwise = estimate(network, node.otherwise);
+    return {hull(then.range, otherwise.range),
+            estimate(network, node.condition).may_fail || then.may_fail || otherwise.may_fail};
+  }
+  Estimate operator()(const Assign& node) const {
+    const Type& type = network.types[node.target.type];
+    const Estimate operand = estimate(network, node.value);
+    const Estimate stored = combine(node.op, held_by(node.target.type), operand.range);
+    const bool fits =
+        type.kind == Type::Kind::boolean ||
+        (type.kind == Type::Kind::clock ? stored.range.low >= 0 : type.range.contains(stored.range));
+    return {type.is_data() ? held_by(node.target.type) : stored.range,
+            !fits || operand.may_fail || stored.may_fail || may_fail(network, node.target)};
+  }
+  Estimate operator()(const Call& node) const {
+    const TypeId result = network.functions[node.function].result;
+    return {result ? network.types[result].range : Range{}, true};
+  }
+  Estimate operator()(const Quantifier& node) const {
+    const Estimate body = estimate(network, node.body);
+    if (node.op != Quantifier::Op::sum) return {truth, body.may_fail};
+    const std::int64_t count = network.types[network.symbols[node.variable].type].range.size();
+    return {combine(BinaryOp::multiply, body.range, spanning({count})).range, body.may_fail};
+  }
+  Estimate operator()(const ClockBound& node) const {
+    return {truth, estimate(network, node.bound).may_fail || may_fail(network, node.term.clock) ||
+                       may_fail(network, node.term.minus)};
+  }
+};
+
+}  // namespace
+
+Estimate estimate(const Network& network, ExprId expression) {
+  if (!expression) return {{1, 1}};
+  return std::visit(Estimator{network}, network.expressions[expression].node);
+}
+
+bool may_fail(const Network& network, const Place& place) {
+  return std::any_of(place.subscripts.begin(), place.subscripts.end(), [&](const Subscript& subscript) {
+    const Estimate index = estimate(network, subscript.index);
+    return index.may_fail || !network.types[subscript.array].range.contains(index.range);
+  });
+}
+
+}  // namespace taemu

@@ -1,0 +1,33 @@
+#include "model/semantics/dependencies.hpp"
+
+namespace taemu {
+
+Dependencies::Dependencies(const Network& whole)
+    : network(whole),
+      footprints(whole),
+      updates(whole.edges.size()),
+      invariants(whole.processes.size()),
+      invariant_readers(whole) {
+  for (const EdgeId id : network.edges.ids()) {
+    const Edge& edge = network.edges[id];
+    footprints.add(updates[id], edge.update);
+    updates[id].tidy();
+    has_urgent_channels |= edge.sync && network.types[edge.sync->channel.type].urgent;
+  }
+  for (const ProcessId id : network.processes.ids()) {
+    bool has_rates = false;
+    for (const Location& location : network.processes[id].locations) {
+      footprints.add(invariants[id], location.invariant);
+      for (const Rate& rate : location.rates) {
+        footprints.add(invariants[id], rate.clock);
+        footprints.add(invariants[id], rate.rate);
+        has_rates = true;
+      }
+    }
+    invariants[id].tidy();
+    invariant_readers.add(id, invariants[id].reads);
+    if (has_rates) stopwatch_owners.push_back(id);
+  }
+}
+
+}  // namespace taemu

@@ -1,0 +1,229 @@
+#include "model/semantics/interpreter.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "model/network/text.hpp"
+
+namespace taemu {
+namespace {
+
+template <class Work>
+std::optional<EvaluationError> error_of(const Work& work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const EvaluationError& error) {
+    return error;
+  }
+}
+
+template <class Test>
+Truth truth_of(const Test& test) {
+  try {
+    return test() ? Truth::yes : Truth::no;
+  } catch (const EvaluationError&) {
+    return Truth::broken;
+  }
+}
+
+}  // namespace
+
+Interpreter::Interpreter(const Dependencies& dependencies, std::int64_t resolution)
+    : dependencies_(dependencies),
+      network_(dependencies.network),
+      resolution_(resolution),
+      evaluator_(network_, &state_, resolution),
+      committed_(network_.processes.size()),
+      is_affected_(network_.processes.size()),
+      is_written_(network_.cells.size()) {
+  for (const CellId cell : network_.cells.ids()) {
+    const std::int64_t initial = network_.cells[cell].initial;
+    state_.cells.add(network_.is_clock(cell) ? Content{-initial * resolution * instants_per_tick, true}
+                                             : Content{initial});
+  }
+  for (const ProcessId process : network_.processes.ids()) {
+    committed_.assign(process, location(process).kind == Location::Kind::committed);
+  }
+  find_stopped_clocks();
+  evaluator_.keep();
+}
+
+Interpreter::Interpreter(const Interpreter& other)
+    : dependencies_(other.dependencies_),
+      network_(other.network_),
+      resolution_(other.resolution_),
+      state_(other.state_),
+      evaluator_(network_, &state_, resolution_),
+      committed_(other.committed_),
+      stopped_(other.stopped_),
+      is_affected_(network_.processes.size()),
+      is_written_(network_.cells.size()) {}
+
+const Location& Interpreter::location(ProcessId process) const {
+  const Process& automaton = network_.processes[process];
+  return automaton.locations[state_.location(automaton)];
+}
+
+Truth Interpreter::test(ExprId condition) {
+  return truth_of([&] { return evaluator_.holds(condition); });
+}
+
+Truth Interpreter::invariant(ProcessId process) {
+  return truth_of([&] { return invariant_holds(process); });
+}
+
+Truth Interpreter::test_after(std::int64_t instants, ExprId condition) {
+  const TimeShift later(*this, state_.now + instants);
+  const Instant stable_until = std::exchange(evaluator_.stable_until, Instant::never());
+  const Truth truth = test(condition);
+  evaluator_.stable_until = std::min(stable_until, evaluator_.stable_until - instants);
+  return truth;
+}
+
+bool Interpreter::forbids_delay(ProcessId process, std::int64_t instants) {
+  // Invariants are convex in time, so the ends of the delay tell.
+  const Location& here = location(process);
+  if (here.kind != Location::Kind::ordinary) return true;
+  return here.invariant &&
+         (test(here.invariant) != Truth::yes || test_after(instants, here.invariant) != Truth::yes);
+}
+
+void Interpreter::add_requests(const Location& location, std::vector<Request>& requests) {
+  for (const EdgeId id : location.edges) {
+    const Edge& edge = network_.edges[id];
+    const Truth guard = test(edge.guard);
+    if (guard == Truth::no) continue;
+    Request request{.edge = id, .broken = guard == Truth::broken};
+    if (edge.sync && error_of([&] { request.channel = evaluator_.cell(edge.sync->channel); }))
+      request.broken = true;
+    requests.push_back(request);
+  }
+}
+
+Attempt Interpreter::attempt(const Transition& transition) {
+  std::vector<std::size_t> failing;
+  const Truth outcome = truth_of([&] {
+    execute(transition);
+    for (std::size_t i = 0; i < affected_.size(); ++i) {
+      if (!invariant_holds(affected_[i])) failing.push_back(i);
+    }
+    return true;
+  });
+  evaluator_.undo();
+  if (outcome == Truth::broken) return {.broken = true};
+  for (const std::size_t i : failing) {
+    if (i < transition.edges.size() || invariant(affected_[i]) != Truth::no) return {.blocker = affected_[i]};
+  }
+  return {};
+}
+
+std::span<const Overwritten> Interpreter::fire(const Transition& transition) {
+  execute(transition);
+  for (std::size_t i = 0; i < transition.edges.size(); ++i) {
+    committed_.assign(affected_[i], location(affected_[i]).kind == Location::Kind::committed);
+  }
+  const std::vector<ProcessId>& owners = dependencies_.stopwatch_owners;
+  const auto has_rates = [&](ProcessId process) {
+    return std::binary_search(owners.begin(), owners.end(), process);
+  };
+  if (std::any_of(affected_.begin(), affected_.end(), has_rates)) find_stopped_clocks();
+  for (std::size_t i = 0, count = evaluator_.writes().size(); i < count; ++i) {
+    const CellId cell = evaluator_.writes()[i].cell;
+    if (network_.is_clock(cell)) settle_clock(cell);
+  }
+
+  // Of several writes to a cell, the first has what it held before.
+  changes_.clear();
+  for (const Overwritten& write : evaluator_.writes()) {
+    if (!is_written_.contains(write.cell) && write.content != state_.cells[write.cell])
+      changes_.push_back(write);
+    is_written_.insert(write.cell);
+  }
+  for (const Overwritten& write : evaluator_.writes()) is_written_.assign(write.cell, false);
+  evaluator_.keep();
+  return changes_;
+}
+
+std::optional<EvaluationError> Interpreter::error_in(EdgeId id) {
+  const Edge& edge = network_.edges[id];
+  return error_of([&] {
+    if (evaluator_.holds(edge.guard) && edge.sync) evaluator_.cell(edge.sync->channel);
+  });
+}
+
+std::optional<EvaluationError> Interpreter::error_in(const Transition& transition) {
+  for (const EdgeId edge : transition.edges) {
+    if (auto error = error_in(edge)) return error;
+  }
+  auto error = error_of([&] {
+    execute(transition);
+    for (const ProcessId process : affected_) invariant_holds(process);
+  });
+  evaluator_.undo();
+  return error;
+}
+
+std::optional<EvaluationError> Interpreter::error_in_invariant(ProcessId process) {
+  return error_of([&] { invariant_holds(process); });
+}
+
+void Interpreter::execute(const Transition& transition) {
+  for (const ProcessId process : affected_) is_affected_.assign(process, false);
+  affected_.clear();
+  const auto affect = [&](ProcessId process) {
+    if (!is_affected_.contains(process)) affected_.push_back(process);
+    is_affected_.insert(process);
+  };
+  for (const EdgeId id : transition.edges) {
+    const Edge& edge = network_.edges[id];
+    affect(edge.process);
+    if (edge.update) evaluator_.value(edge.update);
+  }
+  for (const Overwritten& write : evaluator_.writes())
+    dependencies_.invariant_readers.for_each(only(write.cell), affect);
+  for (const EdgeId id : transition.edges) {
+    const Edge& edge = network_.edges[id];
+    evaluator_.write(network_.processes[edge.process].location, {.value = edge.target.index});
+  }
+}
+
+bool Interpreter::invariant_holds(ProcessId process) {
+  const Location& here = location(process);
+  for (const Rate& rate : here.rates) {
+    if (!is_running(rate)) evaluator_.cell(rate.clock);
+  }
+  return evaluator_.holds(here.invariant);
+}
+
+bool Interpreter::is_running(const Rate& rate) {
+  const std::int32_t value = evaluator_.value(rate.rate);
+  if (value == 0 || value == 1) return value == 1;
+  throw EvaluationError(fmt::format("in `{}' == {}`, the rate {} is neither 0 nor 1",
+                                    text_of(network_, rate.clock), text_of(network_, rate.rate), value),
+                        network_.expressions[rate.rate].origin);
+}
+
+void Interpreter::find_stopped_clocks() {
+  const std::vector<CellId> before = std::exchange(stopped_, {});
+  for (const ProcessId process : dependencies_.stopwatch_owners) {
+    // Only the initial state can have a broken rate, and the tester reports it as a fault.
+    if (invariant(process) == Truth::broken) continue;
+    for (const Rate& rate : location(process).rates) {
+      if (!is_running(rate)) stopped_.push_back(evaluator_.cell(rate.clock));
+    }
+  }
+  std::sort(stopped_.begin(), stopped_.end());
+  for (const CellId clock : before) settle_clock(clock);
+  for (const CellId clock : stopped_) settle_clock(clock);
+}
+
+void Interpreter::settle_clock(CellId clock) {
+  const bool running = !std::binary_search(stopped_.begin(), stopped_.end(), clock);
+  const Content content = state_.cells[clock];
+  if (content.running != running) evaluator_.write(clock, {state_.now.count - content.value, running});
+}
+
+}  // namespace taemu

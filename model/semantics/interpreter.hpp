@@ -1,0 +1,101 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/network/id_set.hpp"
+#include "model/semantics/dependencies.hpp"
+#include "model/semantics/evaluator.hpp"
+#include "model/semantics/transition.hpp"
+
+namespace taemu {
+
+enum class Truth : std::uint8_t { no, yes, broken };
+
+/// What would become of a transition whose guards hold.
+struct Attempt {
+  ProcessId blocker;    // the first process whose invariant would be false afterwards; none if allowed
+  bool broken = false;  // an update or an invariant cannot be evaluated, which counts as allowed
+};
+
+/// UPPAAL's rules for guards, updates and invariants, on the one state that it owns.
+class Interpreter {
+ public:
+  /// Starts in the initial state.
+  Interpreter(const Dependencies& dependencies, std::int64_t resolution);
+  /// Starts in a copy of the other's state.
+  Interpreter(const Interpreter& other);
+  Interpreter& operator=(const Interpreter&) = delete;
+
+  const Network& network() const { return network_; }
+  const Dependencies& dependencies() const { return dependencies_; }
+  const State& state() const { return state_; }
+  Evaluator& evaluator() { return evaluator_; }
+  /// Moves time, with no check that the model allows it.
+  void set_now(Instant now) { state_.now = now; }
+
+  const Location& location(ProcessId process) const;
+  bool in_committed_location() const { return !committed_.empty(); }
+
+  Truth test(ExprId condition);
+  /// The invariant of the current location, with its rates.
+  Truth invariant(ProcessId process);
+  /// Tests a condition as it will be after a delay. `stable_until` keeps counting from now.
+  Truth test_after(std::int64_t instants, ExprId condition);
+  /// True if the process's location or its invariant forbids this delay.
+  bool forbids_delay(ProcessId process, std::int64_t instants);
+
+  /// Appends a request for each edge out of the location whose guard holds or cannot be evaluated.
+  void add_requests(const Location& location, std::vector<Request>& requests);
+
+  /// Tries a transition, and leaves the state as it was. An invariant that is already false blocks only
+  /// the transitions into its location.
+  Attempt attempt(const Transition& transition);
+  /// Takes a transition that `attempt` allows and does not find broken. Gives the cells that changed.
+  std::span<const Overwritten> fire(const Transition& transition);
+
+  /// What is wrong with a broken request, transition or invariant.
+  std::optional<EvaluationError> error_in(EdgeId edge);
+  std::optional<EvaluationError> error_in(const Transition& transition);
+  std::optional<EvaluationError> error_in_invariant(ProcessId process);
+
+ private:
+  /// Runs the updates and moves the processes. Leaves the movers in `affected_`, and then the bystanders
+  /// whose invariants read something that was written.
+  void execute(const Transition& transition);
+  bool invariant_holds(ProcessId process);
+  bool is_running(const Rate& rate);
+  void find_stopped_clocks();
+  void settle_clock(CellId clock);
+
+  const Dependencies& dependencies_;
+  const Network& network_;
+  std::int64_t resolution_;
+  State state_;
+  Evaluator evaluator_;
+  IdSet<ProcessId> committed_;
+  std::vector<CellId> stopped_;  // sorted
+  std::vector<ProcessId> affected_;
+  IdSet<ProcessId> is_affected_;
+  IdSet<CellId> is_written_;
+  std::vector<Overwritten> changes_;
+};
+
+/// Sets an interpreter's time for as long as it lives.
+class TimeShift {
+ public:
+  TimeShift(Interpreter& interpreter, Instant now)
+      : interpreter_(interpreter), home_(interpreter.state().now) {
+    interpreter.set_now(now);
+  }
+  TimeShift(const TimeShift&) = delete;
+  TimeShift& operator=(const TimeShift&) = delete;
+  ~TimeShift() { interpreter_.set_now(home_); }
+
+ private:
+  Interpreter& interpreter_;
+  Instant home_;
+};
+
+}  // namespace taemu

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "model/semantics/dependencies.hpp"
+#include "model/semantics/request_table.hpp"
+
+namespace taemu {
+
+/// Ways to choose the listeners' edges that one broadcast may try. Past this the model is refused.
+constexpr std::int64_t max_broadcast_choices = 100'000;
+
+/// Steps through the transitions that one internal or sending request can lead, judged by guards alone:
+/// by listener in system-line order, then by the listener's edge.
+class Pairings {
+ public:
+  /// Says at which of `count` requests a choice starts; it then wraps round. `listener` is none for the
+  /// choice among all listeners of a binary channel.
+  using Rotation = std::function<std::size_t(ProcessId listener, std::size_t count)>;
+
+  Pairings(const Dependencies& dependencies, const RequestTable& table);
+
+  /// These give false when there is no such transition.
+  bool start(const Request& own, const Rotation& rotation = {});
+  bool next();
+  /// Skips those that move the same processes.
+  bool next_with_others() { return !broadcast_ && next(); }
+  /// Skips those that this process's invariant is sure to block as well.
+  bool next_after_block(ProcessId blocker);
+
+  const Transition& transition() const { return transition_; }
+  bool is_broadcast() const { return broadcast_; }
+  /// True if one of its requests is broken.
+  bool broken() const { return broken_; }
+  /// True if one of its requests is expiring; for a broadcast, one of any listener's.
+  bool may_expire() const;
+
+ private:
+  /// One listener to choose, among `count` requests in `options_`.
+  struct Choice {
+    std::size_t first = 0;
+    std::size_t count = 0;
+    std::size_t taken = 0;
+  };
+
+  bool build();
+  ProcessId process_of(const Request& request) const { return network_.edges[request.edge].process; }
+
+  const Dependencies& dependencies_;
+  const Network& network_;
+  const RequestTable& table_;
+  Request own_;
+  bool broadcast_ = false;
+  std::vector<Request> options_;
+  std::vector<Choice> choices_;
+  std::int64_t tried_ = 0;
+  Transition transition_;
+  bool broken_ = false;
+};
+
+}  // namespace taemu

@@ -1,0 +1,97 @@
+#include "model/tester/arbiter.hpp"
+
+#include <algorithm>
+
+namespace taemu {
+
+Arbiter::Arbiter(const Plan& plan, Interpreter& interpreter, std::uint64_t seed)
+    : plan_(plan),
+      offers_(plan, interpreter, seed),
+      claims_(plan.network, plan.conflicts),
+      false_invariants_(plan.network.processes.size()),
+      broken_invariants_(false_invariants_),
+      served_(false_invariants_) {}
+
+Arbiter::Arbiter(const Arbiter& other, Interpreter& interpreter) : Arbiter(other.plan_, interpreter, 0) {
+  offers_.copy_registers(other.offers_);
+  served_ = other.served_;
+  flags_ = other.flags_;
+}
+
+void Arbiter::set_requests(ProcessId process, const Requests& requests) {
+  offers_.set_requests(process, requests);
+  false_invariants_.assign(process, requests.invariant == Truth::no);
+  broken_invariants_.assign(process, requests.invariant == Truth::broken);
+}
+
+const Decision& Arbiter::decide(Tick now, bool has_room) {
+  decision_.bids = offers_.collect(now);
+  decision_.grants.clear();
+  decision_.bad_invariant = {};
+  clears_served_ = false;
+  // Before any fault, only the initial state can have a false invariant.
+  if (!broken_invariants_.empty()) {
+    decision_.bad_invariant = *broken_invariants_.begin();
+  } else if (!flags_.any() && !false_invariants_.empty()) {
+    decision_.bad_invariant = *false_invariants_.begin();
+  }
+  decision_.outcome = has_room && !decision_.bids.empty() && !decision_.bad_invariant ? grant() : close(now);
+  return decision_;
+}
+
+Outcome Arbiter::grant() {
+  const std::span<Bid> bids = decision_.bids;
+  const auto unserved =
+      std::count_if(bids.begin(), bids.end(), [&](const Bid& bid) { return !served_.contains(bid.owner); });
+  clears_served_ = unserved == 0;
+  const bool alone = (clears_served_ ? std::ssize(bids) : unserved) == 1;
+
+  claims_.clear();
+  const Bid* last = nullptr;
+  bool broken = false;
+  for (Bid& bid : bids) {
+    if (!clears_served_ && served_.contains(bid.owner)) {
+      bid.fate = Fate::served;
+      continue;
+    }
+    if (!alone) bid.rival = claims_.add(bid.owner, bid.transition);
+    bid.fate = bid.rival ? Fate::conflict : Fate::granted;
+    if (bid.rival) continue;
+    broken |= bid.broken;
+    // Entering a committed location would bar the other grants, so that one goes last.
+    if (!alone && plan_.conflicts.enters_committed(bid.transition)) {
+      last = &bid;
+    } else {
+      decision_.grants.push_back(&bid);
+    }
+  }
+  if (last != nullptr) decision_.grants.push_back(last);
+  return broken ? Outcome::evaluation : Outcome::fires;
+}
+
+Outcome Arbiter::close(Tick now) {
+  const bool offers_left = !decision_.bids.empty();
+  for (Bid& bid : decision_.bids) bid.fate = Fate::no_room;
+  clears_served_ = !offers_left;
+  decision_.due = offers_left ? now + 1 : offers_.due();
+  if (!broken_invariants_.empty()) return Outcome::evaluation;
+  if (decision_.bad_invariant) return Outcome::timelock;
+  if (offers_.delay_allowed()) return offers_left ? Outcome::slip : Outcome::quiet;
+  return offers_left ? Outcome::overrun : Outcome::timelock;
+}
+
+FaultFlags Arbiter::next_flags() const {
+  return {.overrun = flags_.overrun || decision_.outcome == Outcome::overrun,
+          .timelock = flags_.timelock || decision_.outcome == Outcome::timelock,
+          .evaluation = flags_.evaluation || decision_.outcome == Outcome::evaluation};
+}
+
+void Arbiter::clock() {
+  flags_ = next_flags();
+  if (flags_.evaluation) return;
+  if (clears_served_) served_.clear();
+  for (const Bid* bid : decision_.grants) served_.insert(bid->owner);
+  offers_.clock();
+}
+
+}  // namespace taemu

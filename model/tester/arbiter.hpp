@@ -1,0 +1,56 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/tester/offers.hpp"
+
+namespace taemu {
+
+/// How a round ends. All but `fires` close the tick.
+enum class Outcome : std::uint8_t { fires, quiet, slip, overrun, timelock, evaluation };
+
+struct Decision {
+  Outcome outcome = Outcome::quiet;
+  std::span<Bid> bids;             // in the order of rank
+  std::vector<const Bid*> grants;  // in the legal order; with an evaluation fault they write nothing
+  ProcessId bad_invariant;         // if a current invariant is the cause of the fault
+  Tick due;  // after a closing round, the next tick that may differ with the same requests
+};
+
+/// The FIRE stage: fairness, grants and faults.
+class Arbiter {
+ public:
+  Arbiter(const Plan& plan, Interpreter& interpreter, std::uint64_t seed);
+  /// Takes over the registers of another, for a copy of its state. The requests must be set anew.
+  Arbiter(const Arbiter& other, Interpreter& interpreter);
+
+  void set_requests(ProcessId process, const Requests& requests);
+
+  /// Works out the round. No register changes before `clock`. The tick's last round has no room for grants.
+  const Decision& decide(Tick now, bool has_room);
+  void clock();
+
+  const Decision& decision() const { return decision_; }
+  FaultFlags flags() const { return flags_; }
+  /// The flags as `clock` will leave them.
+  FaultFlags next_flags() const;
+  const IdSet<ProcessId>& served() const { return served_; }
+  Offers& offers() { return offers_; }
+
+ private:
+  Outcome grant();
+  Outcome close(Tick now);
+
+  const Plan& plan_;
+  Offers offers_;
+  Claims claims_;
+  IdSet<ProcessId> false_invariants_;
+  IdSet<ProcessId> broken_invariants_;
+  IdSet<ProcessId> served_;
+  FaultFlags flags_;
+  Decision decision_;
+  bool clears_served_ = false;
+};
+
+}  // namespace taemu

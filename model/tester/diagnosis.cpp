@@ -1,0 +1,111 @@
+#include "model/tester/diagnosis.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "model/network/text.hpp"
+#include "model/semantics/successors.hpp"
+#include "model/tester/lookahead.hpp"
+
+namespace taemu {
+namespace {
+
+std::string invariant_text(const Interpreter& interpreter, ProcessId process) {
+  const Network& network = interpreter.network();
+  const Location& location = interpreter.location(process);
+  return fmt::format("the invariant `{}` of {}.{} ({})", text_of(network, location.invariant),
+                     network.processes[process].name, location.name,
+                     text_of(network, network.expressions[location.invariant].origin));
+}
+
+/// The first thing that forbids a delay of one tick.
+std::string what_stops_time(Interpreter& interpreter, const Offers& offers) {
+  const Network& network = interpreter.network();
+  for (const ProcessId process : network.processes.ids()) {
+    if (!interpreter.forbids_delay(process, instants_per_tick)) continue;
+    const Location& location = interpreter.location(process);
+    if (location.kind == Location::Kind::ordinary) return invariant_text(interpreter, process);
+    return fmt::format("the {} location {}.{} ({})",
+                       location.kind == Location::Kind::urgent ? "urgent" : "committed",
+                       network.processes[process].name, location.name, text_of(network, location.origin));
+  }
+  const Edge& edge = network.edges[offers.urgent_edges().front()];
+  return fmt::format("the urgent synchronisation `{}!` of {} ({})", text_of(network, edge.sync->channel),
+                     network.processes[edge.process].name, text_of(network, edge.origin));
+}
+
+bool fraction_of_tick_helps(Interpreter& interpreter) {
+  Successors successors(interpreter);
+  if (!successors.allows_delay(1)) return false;
+  const TimeShift between(interpreter, interpreter.state().now + 1);
+  constexpr std::size_t enough = 1000;
+  const std::vector<Transition> actions = successors.actions(enough);
+  return std::any_of(actions.begin(), actions.end(), [&](const Transition& action) {
+    return !interpreter.network().edges[action.edges.front()].changes_nothing();
+  });
+}
+
+std::string timelock_message(const Plan& plan, Interpreter& interpreter, Arbiter& arbiter) {
+  if (const ProcessId process = arbiter.decision().bad_invariant) {
+    return fmt::format("{} is false in the initial state", invariant_text(interpreter, process));
+  }
+  const std::string advice =
+      fraction_of_tick_helps(interpreter)
+          ? fmt::format("An edge opens between two ticks, so a finer resolution, such as {}, gets past it",
+                        2 * plan.settings.resolution)
+          : "No edge opens between two ticks either, so a finer resolution does not get past it";
+  return fmt::format("{} stops time, and no edge can fire. {}",
+                     what_stops_time(interpreter, arbiter.offers()), advice);
+}
+
+std::string evaluation_message(Interpreter& interpreter, const Decision& decision) {
+  const Network& network = interpreter.network();
+  if (const ProcessId process = decision.bad_invariant) {
+    return fmt::format("{}, in the invariant of {}.{}",
+                       text_of(network, interpreter.error_in_invariant(process).value()),
+                       network.processes[process].name, interpreter.location(process).name);
+  }
+  const Bid* culprit = *std::find_if(decision.grants.begin(), decision.grants.end(),
+                                     [](const Bid* bid) { return bid->broken; });
+  return fmt::format("{}, on {}", text_of(network, interpreter.error_in(culprit->transition).value()),
+                     text_of(network, culprit->transition.edges.front()));
+}
+
+Fault overrun_or_zeno(const Plan& plan, Interpreter& interpreter, Arbiter& arbiter, const Round& round) {
+  const Lookahead ahead = look_ahead(plan, interpreter, arbiter);
+  const std::string holder = what_stops_time(interpreter, arbiter.offers());
+  if (ahead.end == Lookahead::End::repeats) {
+    return {Fault::Kind::zeno, round.tick, round.fire,
+            fmt::format("{} stops time, and no divider is enough, because this loop repeats for ever: {}",
+                        holder, describe_loop(plan, ahead))};
+  }
+  const std::int64_t fired = round.index + ahead.rounds;
+  const std::int64_t length = plan.timers.round_length();
+  const std::string need =
+      ahead.end == Lookahead::End::closes
+          ? fmt::format("a divider of {}", (fired + 1) * length)
+          : fmt::format("a divider of more than {}, and may never close. It keeps firing {}", fired * length,
+                        describe_loop(plan, ahead));
+  return {Fault::Kind::overrun, round.tick, round.fire,
+          fmt::format("the tick has no room left, and {} stops time. This tick needs {}", holder, need)};
+}
+
+}  // namespace
+
+Fault diagnose_fault(const Plan& plan, Interpreter& interpreter, Arbiter& arbiter, const Round& round) {
+  switch (arbiter.decision().outcome) {
+    case Outcome::evaluation:
+      return {Fault::Kind::evaluation, round.tick, round.fire,
+              evaluation_message(interpreter, arbiter.decision())};
+    case Outcome::timelock:
+      return {Fault::Kind::timelock, round.tick, round.fire, timelock_message(plan, interpreter, arbiter)};
+    default: return overrun_or_zeno(plan, interpreter, arbiter, round);
+  }
+}
+
+std::string text_of(const Network& network, const EvaluationError& error) {
+  return fmt::format("{}: {}", text_of(network, error.origin), error.what());
+}
+
+}  // namespace taemu

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/tester/arbiter.hpp"
+#include "model/tester/fault.hpp"
+
+namespace taemu {
+
+/// A round's place in time.
+struct Round {
+  Tick tick;
+  std::int64_t index = 0;  // within its tick, from 0
+  Cycle fire;
+};
+
+/// Explains the fault that the arbiter has decided on and not yet clocked.
+Fault diagnose_fault(const Plan& plan, Interpreter& interpreter, Arbiter& arbiter, const Round& round);
+
+/// The error's place and cause.
+std::string text_of(const Network& network, const EvaluationError& error);
+
+}  // namespace taemu

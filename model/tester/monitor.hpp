@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "model/network/query.hpp"
+#include "model/semantics/interpreter.hpp"
+
+namespace taemu {
+
+/// The open obligations of a deadline, and what became of the others. Times are in half ticks.
+struct Obligations {
+  std::int64_t open = 0;
+  Instant oldest;
+  Instant newest;
+  std::int64_t met = 0;
+  std::optional<std::int64_t> min_latency;
+  std::optional<std::int64_t> max_latency;
+};
+
+/// Looks for the witness of an `E<>`, an `A[]` or a deadline along a series of states. The hardware shows it
+/// one state a round; the emulator shows another one every state of the run.
+class Monitor {
+ public:
+  Monitor(const Query& query, std::int64_t resolution);
+
+  /// True if this state is a witness. `granted` are the channels that led to it.
+  /// If it throws EvaluationError, the state is passed over.
+  bool sample(Interpreter& interpreter, std::span<const CellId> granted);
+
+  /// When the oldest obligation runs out; never if none is running.
+  Instant expiry(Instant now) const;
+  /// True if a grant on this channel is a trigger or a response.
+  bool hears(CellId channel) const;
+  const Obligations& obligations() const { return obligations_; }
+
+ private:
+  bool sample(const Deadline& deadline, Interpreter& interpreter, std::span<const CellId> granted);
+
+  const Query& query_;
+  std::int64_t within_ = 0;
+  bool triggered_ = false;
+  Obligations obligations_;
+};
+
+/// The predicates and measures of a query that is judged on a run.
+Footprint footprint_of(const Dependencies& dependencies, const Query& query);
+
+bool mentions_deadlock(const Network& network, const Query& query);
+
+}  // namespace taemu

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+
+#include "model/tester/diagnosis.hpp"
+
+namespace taemu {
+
+/// What an engine tells the emulator, which stands outside the hardware. Idle ticks may go untold.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  /// The arbiter has decided a round, and nothing is written yet.
+  virtual void on_round(const Round& round, Arbiter& arbiter) = 0;
+  /// One grant of that round has just been written.
+  virtual void on_grant(const Transition& transition, std::span<const Overwritten> changes) = 0;
+  /// A monitor's bit is high from this cycle on.
+  virtual void on_monitor(std::size_t query, Cycle cycle) = 0;
+
+  /// The first cycle that is not to run. It may move closer after a round.
+  virtual Cycle end() const = 0;
+};
+
+}  // namespace taemu

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "model/semantics/dependencies.hpp"
+#include "model/tester/conflicts.hpp"
+#include "model/tester/random.hpp"
+#include "model/tester/settings.hpp"
+#include "model/tester/timers.hpp"
+
+namespace taemu {
+
+/// All that is fixed about a network's tester before it runs. Every engine works from it.
+struct Plan {
+  Plan(const Network& whole, Settings chosen);
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+
+  const Network& network;
+  Settings settings;
+  Dependencies dependencies;
+  TimerPlan timers;
+  ConflictPlan conflicts;
+  Readers<ProcessId> request_readers;  // whose comparators and requests depend on a cell
+  std::optional<RandomPlan> random;    // if any process has that policy
+  bool all_eager = true;
+};
+
+}  // namespace taemu

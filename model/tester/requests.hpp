@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/semantics/interpreter.hpp"
+#include "model/tester/plan.hpp"
+
+// A process's own logic: the COMPARE and REQUEST stages. Each gives the first tick at which its result may
+// differ if nothing is written meanwhile.
+
+namespace taemu {
+
+/// What a process latches in REQUEST.
+struct Requests {
+  std::vector<Request> edges;
+  Truth invariant = Truth::yes;
+  bool holds_time = false;  // its location or its invariant forbids a delay of one tick
+
+  bool operator==(const Requests&) const = default;
+};
+
+Tick compare_clocks(const Plan& plan, Interpreter& interpreter, ProcessId process,
+                    std::vector<Truth>& comparators);
+
+/// Guards read `comparators`; if that is empty, they read the clocks themselves.
+Tick raise_requests(const Plan& plan, Interpreter& interpreter, ProcessId process, LocationId location,
+                    std::span<const Truth> comparators, Requests& requests);
+
+}  // namespace taemu

@@ -1,0 +1,62 @@
+#include "model/tester/timers.hpp"
+
+#include <algorithm>
+#include <map>
+#include <string>
+
+#include "model/network/estimate.hpp"
+#include "model/network/text.hpp"
+#include "model/network/walk.hpp"
+
+namespace taemu {
+
+TimerPlan::TimerPlan(const Network& network, const Settings& settings)
+    : comparator_of_(network.expressions.size()), saturation_(network.cells.size()) {
+  for (const ProcessId process : network.processes.ids()) add_comparators(network, process);
+  if (settings.timers == Timers::narrow) narrow_clocks(network, settings.resolution);
+}
+
+void TimerPlan::add_comparators(const Network& network, ProcessId process) {
+  const ComparatorId first = comparisons_.next();
+  // A local may hide a global, so equal text is not enough: the symbols must be the same too.
+  std::map<std::pair<std::string, std::vector<std::int32_t>>, ComparatorId> known;
+  const auto add = [&](const ClockBound& node, ExprId id) {
+    std::vector<std::int32_t> symbols{node.term.clock.symbol.index, node.term.minus.symbol.index};
+    walk_all<Load>(network, id,
+                   [&](const Load& load, ExprId) { symbols.push_back(load.place.symbol.index); });
+    walk_all<Call>(network, id, [&](const Call& call, ExprId) { symbols.push_back(call.function.index); });
+    const auto [entry, is_new] =
+        known.try_emplace({text_of(network, id), std::move(symbols)}, comparisons_.next());
+    if (is_new) comparisons_.add(id);
+    comparator_of_[id] = entry->second;
+  };
+  for (const Location& location : network.processes[process].locations) {
+    walk_all<ClockBound>(network, location.invariant, add);
+  }
+  for (const EdgeId edge : network.processes[process].edges)
+    walk_all<ClockBound>(network, network.edges[edge].guard, add);
+  by_process_.add({first, comparisons_.next()});
+}
+
+void TimerPlan::narrow_clocks(const Network& network, std::int64_t resolution) {
+  round_length_ = 2;
+  for (const CellId cell : network.cells.ids()) {
+    if (network.is_clock(cell)) saturation_[cell] = 1;
+  }
+  for (const ExprId comparison : comparisons_) {
+    const auto& node = std::get<ClockBound>(network.expressions[comparison].node);
+    if (node.term.minus.symbol) {
+      round_length_ = 3;
+      const auto widen = [&](CellId clock) { saturation_[clock].reset(); };
+      for_each_reachable(network, node.term.clock, widen);
+      for_each_reachable(network, node.term.minus, widen);
+      continue;
+    }
+    const std::int64_t above = estimate(network, node.bound).range.high * resolution + 1;
+    for_each_reachable(network, node.term.clock, [&](CellId clock) {
+      if (saturation_[clock]) saturation_[clock] = std::max(*saturation_[clock], above);
+    });
+  }
+}
+
+}  // namespace taemu
