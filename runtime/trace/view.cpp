@@ -26,7 +26,7 @@ enum Flags : unsigned {
   bit_row = 0x28,
   signed_row = 0x420,
   open_group = 0x800200,
-  open_group_end = 0x1000200,
+  open_group_end = 0x1001200,  // takes no row
   closed_group = 0xc00200,
   closed_group_end = 0x1401200,
 };

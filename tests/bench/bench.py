@@ -92,7 +92,7 @@ def memory_is_flat(taemu: str) -> bool:
     results = []
     for workload in MEMORY:
         longer = Workload(workload.model, workload.divider, 100 * workload.ticks)
-        for label, options in (("no trace", ["--no-trace"]), ("traced", [])):
+        for label, options in {"no trace": ["--no-trace"], "traced": []}.items():
             short, long = (measure(taemu, each, *options).peak_kb for each in (workload, longer))
             text = f"{workload.model:<14}{label:<10}{short:>8,} kB{long:>8,} kB"
             results.append(judge(text, long <= MAX_MEMORY_GROWTH * short))
