@@ -20,9 +20,26 @@ enum class Code : std::uint8_t {
   conflicting_settings,
   bad_log,
   cannot_run,
+  usage,
   // UPPAAL models and queries
   syntax,
   unknown_name,
+  bad_xml,
+  unsupported,
+  duplicate_name,
+  type_mismatch,
+  bad_type,
+  not_constant,
+  read_only,
+  side_effect,
+  out_of_range,
+  bad_initialiser,
+  bad_arguments,
+  recursion,
+  bad_clock_use,
+  bad_system,
+  urgent_clock_guard,
+  channel_kind,
 };
 
 enum class Severity : std::uint8_t { warning, error };

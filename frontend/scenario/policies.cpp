@@ -1,0 +1,65 @@
+#include "frontend/scenario/policies.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+namespace taemu {
+namespace {
+
+struct Coverage {
+  Policy policy{};
+  bool from_option = false;
+  bool exact = false;  // it names a process
+  std::vector<ProcessId> processes;
+
+  auto rank() const { return std::tuple(from_option, exact, -std::ssize(processes)); }
+};
+
+Coverage coverage_of(const PolicyRule& rule, const Network& network) {
+  Coverage coverage{.policy = rule.policy, .from_option = !rule.name.origin.file};
+  for (const ProcessId id : network.processes.ids()) {
+    const Process& process = network.processes[id];
+    const bool named = process.name == rule.name.value;
+    coverage.exact = coverage.exact || named;
+    if (named || std::count(process.templates.begin(), process.templates.end(), rule.name.value) > 0)
+      coverage.processes.push_back(id);
+  }
+  return coverage;
+}
+
+std::string advice_for(const std::string& name, const Network& network) {
+  constexpr std::size_t most_shown = 12;
+  std::set<std::string> known{"default"};
+  for (const Process& process : network.processes) {
+    known.insert(process.name);
+    known.insert(process.templates.begin(), process.templates.end());
+  }
+  const std::string advice = suggestion(name, std::vector(known.begin(), known.end()));
+  if (!advice.empty() || known.size() > most_shown) return advice;
+  return fmt::format("the names are {}", fmt::join(known, ", "));
+}
+
+}  // namespace
+
+Table<ProcessId, Policy> assign_policies(const Sources& sources, const RunSpec& run, const Network& network) {
+  std::vector<Coverage> coverages;
+  for (const PolicyRule& rule : run.policy_rules) {
+    coverages.push_back(coverage_of(rule, network));
+    if (!coverages.back().processes.empty()) continue;
+    throw BadInput(diagnose(
+        sources, rule.name.origin, Code::unknown_name,
+        fmt::format("the policy names '{}', which is no process or template of the system", rule.name.value),
+        advice_for(rule.name.value, network)));
+  }
+  std::stable_sort(coverages.begin(), coverages.end(),
+                   [](const Coverage& a, const Coverage& b) { return a.rank() < b.rank(); });
+  Table<ProcessId, Policy> policies(network.processes.size(), run.policy);
+  for (const Coverage& coverage : coverages) {
+    for (const ProcessId process : coverage.processes) policies[process] = coverage.policy;
+  }
+  return policies;
+}
+
+}  // namespace taemu

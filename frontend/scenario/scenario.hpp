@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "frontend/scenario/units.hpp"
+#include "frontend/scenario/words.hpp"
+#include "frontend/uppaal/model.hpp"
+
+namespace taemu {
+
+/// A value and where it was written. A default or an option has no place.
+template <class Value>
+struct Placed {
+  Value value{};
+  Origin origin;
+};
+
+using PlacedPath = Placed<std::filesystem::path>;
+
+/// The policy of a process, or of all instances of a template.
+struct PolicyRule {
+  Placed<std::string> name;
+  Policy policy{};
+};
+
+struct ListedDeadline {
+  Snippet trigger;
+  Snippet response;
+  std::int64_t within = 0;  // in time units
+};
+
+struct ListedQuery {
+  std::string name;  // may be empty
+  std::variant<Snippet, ListedDeadline> form;
+  Placed<Verdict> expect{Verdict::satisfied};
+};
+
+struct ClockSpec {
+  std::int64_t hertz = 50'000'000;
+  std::optional<Placed<std::int64_t>> time_unit;  // in picoseconds; it outranks `divider`
+  std::optional<Placed<std::int64_t>> divider;
+  bool auto_divider = false;  // then the two above only turn a real duration into ticks
+  std::int64_t resolution = 1;
+  Timers timers = Timers::wide;
+};
+
+struct RunSpec {
+  std::optional<Placed<std::int64_t>> ticks;  // it outranks `duration`
+  std::optional<Placed<Duration>> duration;
+  Policy policy = Policy::eager;  // of the processes that no rule names
+  std::vector<PolicyRule> policy_rules;
+  std::uint64_t seed = 1;
+  bool stop_on_fault = true;
+  std::optional<Fault::Kind> expect_fault;
+  std::optional<std::int64_t> max_slips;
+};
+
+constexpr std::int64_t default_trace_ticks = 2000;
+
+struct TraceSpec {
+  std::vector<Snippet> signals{{"*"}};
+  std::int64_t from = 0;
+  std::optional<Placed<std::int64_t>> to;  // the first tick after the window
+};
+
+/// What a scenario file and the options ask for.
+struct Scenario {
+  PlacedPath model;
+  std::vector<ConstantOverride> constants;
+  ClockSpec clock;
+  RunSpec run;
+  std::optional<PlacedPath> log;
+  /// With neither of these two, the model's own queries apply.
+  std::optional<std::vector<ListedQuery>> queries;
+  std::optional<PlacedPath> query_file;
+  TraceSpec trace;
+
+  /// From `--queries`; it takes the place of all others.
+  std::optional<PlacedPath> query_option;
+  ReferenceSource reference = ReferenceSource::automatic;
+};
+
+/// An option that changes a scenario, such as {"ticks", "100"}.
+struct Override {
+  std::string option;
+  std::string text;
+};
+
+/// True for a name that ends in .yaml or .yml. Any other file is taken as a bare model.
+bool is_scenario_file(const std::filesystem::path& path);
+
+/// Reads a scenario file, or makes the default scenario of a bare model, and applies the overrides.
+/// Throws BadInput.
+Scenario load_scenario(Sources& sources, const std::filesystem::path& path,
+                       std::span<const Override> overrides = {});
+
+/// Throws BadInput if some override fits no scenario at all.
+void check_overrides(std::span<const Override> overrides);
+
+/// Every key that a scenario may hold, such as "model" and "clock.divider".
+std::vector<std::string> scenario_keys();
+
+}  // namespace taemu

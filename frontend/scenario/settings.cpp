@@ -1,0 +1,155 @@
+#include "frontend/scenario/settings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include <fmt/format.h>
+
+namespace taemu {
+namespace {
+
+Placed<std::int64_t> count(const Snippet& value, std::int64_t least) {
+  return {parse_integer(value.text, least, max_cycles), value.origin};
+}
+
+std::string without_spaces(std::string text) {
+  std::erase(text, ' ');
+  return text;
+}
+
+void set_divider(Scenario& scenario, const Snippet& value) {
+  scenario.clock.auto_divider = lower_case(value.text) == "auto";
+  if (scenario.clock.auto_divider) return;
+  scenario.clock.divider = count(value, 1);
+  const bool from_option = !value.origin.file;
+  if (from_option) scenario.clock.time_unit.reset();
+}
+
+void set_policy_text(Scenario& scenario, const Snippet& value) {
+  const std::size_t equals = value.text.rfind('=');
+  if (equals == std::string::npos) return set_policy(scenario, {"default"}, value.text);
+  set_policy(scenario, {value.text.substr(0, equals), value.origin},
+             without_spaces(value.text.substr(equals + 1)));
+}
+
+void set_constant_text(Scenario& scenario, const Snippet& value) {
+  const std::size_t equals = value.text.find('=');
+  if (equals == std::string::npos || equals == 0)
+    throw BadValue(fmt::format("must be NAME=N, not '{}'", value.text));
+  set_constant(scenario, {without_spaces(value.text.substr(0, equals))}, value.text.substr(equals + 1));
+}
+
+void set_reference(Scenario& scenario, const Snippet& value) {
+  scenario.reference = parse_word<ReferenceSource>(value.text);
+  if (scenario.reference == ReferenceSource::verifyta || scenario.reference == ReferenceSource::checker)
+    throw unavailable(fmt::format("the reference '{}'", value.text), "use auto, none, log or model");
+}
+
+void check_runs(Scenario& /*scenario*/, const Snippet& value) {
+  if (count(value, 1).value > 1) throw unavailable("a campaign of runs", "run once for each --seed");
+}
+
+void check_engine(Scenario& /*scenario*/, const Snippet& value) {
+  if (parse_choice(value.text, words("systemc", "native")) != 0) throw unavailable("the native engine");
+}
+
+void check_format(Scenario& /*scenario*/, const Snippet& value) {
+  if (parse_choice(value.text, words("vcd", "fst")) != 0)
+    throw unavailable("the FST format", "GTKWave's vcd2fst converts a VCD");
+}
+
+void check_verifyta(Scenario& /*scenario*/, const Snippet& /*value*/) {
+  throw unavailable("running verifyta", "save its output to a file, and name that under 'log'");
+}
+
+using Text = const Snippet&;
+
+constexpr std::array table{
+    Setting{"clock", "frequency", [](Scenario& s, Text v) { s.clock.hertz = parse_hertz(v.text); }},
+    Setting{"clock", "time_unit",
+            [](Scenario& s, Text v) {
+              s.clock.time_unit = {parse_picoseconds(v.text), v.origin};
+            }},
+    Setting{"clock", "divider", set_divider},
+    Setting{"clock", "resolution",
+            [](Scenario& s, Text v) { s.clock.resolution = parse_integer(v.text, 1, max_resolution); }},
+    Setting{"clock", "timers", [](Scenario& s, Text v) { s.clock.timers = parse_word<Timers>(v.text); }},
+    Setting{"run", "ticks", [](Scenario& s, Text v) { s.run.ticks = count(v, 1); }},
+    Setting{"run", "duration",
+            [](Scenario& s, Text v) {
+              s.run.duration = {parse_duration(v.text), v.origin};
+            }},
+    Setting{"run", "policy", set_policy_text},
+    Setting{"run", "seed", [](Scenario& s, Text v) { s.run.seed = parse_unsigned(v.text); }},
+    Setting{"run", "runs", check_runs},
+    Setting{"run", "on_fault",
+            [](Scenario& s, Text v) {
+              s.run.stop_on_fault = parse_choice(v.text, words("stop", "continue")) == 0;
+            }},
+    Setting{"run", "expect_fault",
+            [](Scenario& s, Text v) { s.run.expect_fault = parse_word<Fault::Kind>(v.text); }},
+    Setting{"run", "max_slips", [](Scenario& s, Text v) { s.run.max_slips = count(v, 0).value; }},
+    Setting{"uppaal", "log",
+            [](Scenario& s, Text v) {
+              s.log = {v.text, v.origin};
+            }},
+    Setting{"uppaal", "verifyta", check_verifyta},
+    Setting{"trace", "format", check_format},
+    Setting{"trace", "signals", [](Scenario& s, Text v) { s.trace.signals = {v}; }},
+    Setting{"trace", "from", [](Scenario& s, Text v) { s.trace.from = count(v, 0).value; }},
+    Setting{"trace", "to", [](Scenario& s, Text v) { s.trace.to = count(v, 1); }},
+    Setting{"", "constant", set_constant_text},
+    Setting{"", "engine", check_engine},
+    Setting{"", "queries", [](Scenario& s, Text v) { s.query_option = {v.text}; }},
+    Setting{"", "reference", set_reference},
+};
+
+}  // namespace
+
+std::span<const Setting> all_settings() { return table; }
+
+void apply(Scenario& scenario, const Override& option) {
+  try {
+    for (const Setting& setting : table) {
+      if (setting.key == option.option) return setting.set(scenario, {option.text});
+    }
+  } catch (const BadValue& problem) {
+    throw BadInput(Diagnostic{.code = Code::bad_value,
+                              .message = fmt::format("--{} {}", option.option, problem.what()),
+                              .advice = problem.advice});
+  }
+  throw std::logic_error("no setting for the option " + option.option);
+}
+
+void set_constant(Scenario& scenario, const Snippet& name, std::string_view value) {
+  using Limits = std::numeric_limits<std::int32_t>;
+  const std::string word = lower_case(value);
+  const bool boolean = word == "true" || word == "false";
+  const std::int64_t number = boolean ? word == "true" : parse_integer(value, Limits::min(), Limits::max());
+  std::erase_if(scenario.constants, [&](const ConstantOverride& old) { return old.name == name.text; });
+  scenario.constants.push_back({name.text, static_cast<std::int32_t>(number), name.origin});
+}
+
+void set_policy(Scenario& scenario, const Snippet& name, std::string_view value) {
+  const PolicyRule rule{{without_spaces(name.text), name.origin}, parse_word<Policy>(value)};
+  if (rule.name.value == "default") {
+    scenario.run.policy = rule.policy;
+    return;
+  }
+  std::erase_if(scenario.run.policy_rules,
+                [&](const PolicyRule& old) { return old.name.value == rule.name.value; });
+  scenario.run.policy_rules.push_back(rule);
+}
+
+BadValue unavailable(std::string_view feature, std::string advice) {
+  return BadValue(fmt::format("asks for {}, which this version of taemu does not have", feature),
+                  std::move(advice));
+}
+
+void check_overrides(std::span<const Override> overrides) {
+  Scenario scratch;
+  for (const Override& option : overrides) apply(scratch, option);
+}
+
+}  // namespace taemu

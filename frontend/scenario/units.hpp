@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+// Numbers and units as people type them. All arithmetic is exact.
+
+namespace taemu {
+
+/// Holds the product of any two 64-bit figures.
+__extension__ using Wide = __int128;
+
+constexpr std::int64_t picoseconds_per_second = 1'000'000'000'000;
+constexpr std::int64_t max_hertz = 100'000'000'000;
+
+/// A value that cannot be accepted. The message completes a sentence that starts with the setting's name.
+class BadValue : public std::runtime_error {
+ public:
+  explicit BadValue(const std::string& message, std::string help = {})
+      : std::runtime_error(message), advice(std::move(help)) {}
+
+  std::string advice;
+};
+
+/// A length of time: `amount` picoseconds if it is `real`, and otherwise `amount` model time units.
+struct Duration {
+  std::int64_t amount = 0;
+  bool real = false;
+
+  bool operator==(const Duration&) const = default;
+};
+
+// These throw BadValue.
+std::int64_t parse_integer(std::string_view text, std::int64_t low, std::int64_t high);
+std::uint64_t parse_unsigned(std::string_view text);
+std::int64_t parse_hertz(std::string_view text);
+std::int64_t parse_picoseconds(std::string_view text);
+Duration parse_duration(std::string_view text);
+
+/// Such as "50 MHz".
+std::string frequency_text(std::int64_t hertz);
+/// Such as "26 µs" or "333.333 ns". It is rounded only if nine decimals cannot hold it.
+std::string real_time_text(Wide cycles, std::int64_t hertz);
+/// Such as "2.5" or "0.333", rounded in the same way.
+std::string decimal_text(Wide numerator, Wide denominator);
+
+/// With the ASCII letters in lower case.
+std::string lower_case(std::string_view text);
+
+}  // namespace taemu

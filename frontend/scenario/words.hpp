@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "model/network/query.hpp"
+#include "model/tester/fault.hpp"
+#include "model/tester/settings.hpp"
+
+// The words by which scenarios, options and reports name the values of an enumeration, in its order.
+
+namespace taemu {
+
+/// Where a reference verdict comes from; `automatic` is the first source that answers.
+enum class ReferenceSource : std::uint8_t { automatic, none, verifyta, log, checker, model };
+
+template <class... Text>
+constexpr auto words(Text... text) {
+  return std::array{std::string_view(text)...};
+}
+
+constexpr auto words_of(Policy /*kind*/) { return words("eager", "lazy", "random"); }
+constexpr auto words_of(Timers /*kind*/) { return words("wide", "narrow"); }
+constexpr auto words_of(Verdict /*kind*/) { return words("satisfied", "violated"); }
+constexpr auto words_of(Fault::Kind /*kind*/) { return words("overrun", "zeno", "timelock", "evaluation"); }
+constexpr auto words_of(ReferenceSource /*kind*/) {
+  return words("auto", "none", "verifyta", "log", "checker", "model");
+}
+
+template <class Enum>
+constexpr std::string_view word_for(Enum value) {
+  return words_of(value).at(static_cast<std::size_t>(value));
+}
+
+/// The position of `text` among the choices, in any case of letters. Throws BadValue.
+std::size_t parse_choice(std::string_view text, std::span<const std::string_view> choices);
+
+template <class Enum>
+Enum parse_word(std::string_view text) {
+  return static_cast<Enum>(parse_choice(text, words_of(Enum{})));
+}
+
+/// "did you mean 'x'?" for the nearest candidate; empty if none is close.
+std::string suggestion(std::string_view name, std::span<const std::string> candidates);
+
+}  // namespace taemu

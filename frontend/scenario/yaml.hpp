@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "frontend/diagnostics/diagnostic.hpp"
+
+namespace taemu {
+
+/// A YAML value, with the places that messages need.
+struct YamlNode {
+  enum class Kind : std::uint8_t { nothing, text, list, map };
+
+  Kind kind = Kind::nothing;
+  std::string text;
+  Origin origin;    // of a text its first character, inside any quotes; of nothing, its key
+  std::string key;  // if it stands in a map
+  Origin key_origin;
+  std::vector<YamlNode> children;
+};
+
+/// The most values that one file may hold, with its aliases written out.
+constexpr std::int64_t max_yaml_nodes = 100'000;
+
+/// Reads a file's one document. Throws BadInput, also for a key that stands twice.
+YamlNode parse_yaml(const Sources& sources, FileId file);
+
+}  // namespace taemu

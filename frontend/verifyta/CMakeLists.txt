@@ -1,0 +1,1 @@
+taemu_library(verifyta SOURCES log.cpp PUBLIC taemu_diagnostics)
