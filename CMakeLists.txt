@@ -19,7 +19,7 @@ find_package(fmt REQUIRED)
 foreach(folder
     model/network model/semantics model/tester model/systemc
     frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario
-    runtime/engines runtime/verdicts runtime/trace runtime/report runtime/cli)
+    runtime/engines runtime/verdicts runtime/trace runtime/report runtime/campaign runtime/cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -1,0 +1,90 @@
+#include "runtime/campaign/batch.hpp"
+
+#include <algorithm>
+#include <map>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "frontend/diagnostics/diagnostic.hpp"
+#include "frontend/scenario/units.hpp"
+#include "model/network/errors.hpp"
+
+namespace taemu {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<BatchEntry> entries_in(const fs::path& folder) {
+  std::vector<BatchEntry> entries;
+  std::error_code error;
+  for (fs::recursive_directory_iterator file(folder, error); !error && file != fs::end(file);
+       file.increment(error)) {
+    std::error_code ignored;
+    if (lower_case(file->path().extension().string()) == ".yaml" && !file->is_directory(ignored))
+      entries.push_back({file->path().stem().string(), file->path()});
+  }
+  std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) { return a.path < b.path; });
+  if (error) {
+    entries.push_back({folder.string(), folder,
+                       fmt::format("cannot read all of {}: {}", folder.string(), error.message())});
+  } else if (entries.empty()) {
+    entries.push_back(
+        {folder.string(), folder, fmt::format("the folder {} holds no *.yaml", folder.string())});
+  }
+  return entries;
+}
+
+}  // namespace
+
+std::vector<BatchEntry> collect_batch(std::span<const std::string> arguments) {
+  std::vector<BatchEntry> batch;
+  for (const fs::path path : arguments) {
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored)) {
+      const std::vector<BatchEntry> found = entries_in(path);
+      batch.insert(batch.end(), found.begin(), found.end());
+    } else {
+      batch.push_back({path.stem().string(), path});
+    }
+  }
+  std::map<std::string, fs::path> owners;
+  for (BatchEntry& entry : batch) {
+    if (!entry.problem.empty()) continue;
+    const auto [owner, fresh] = owners.emplace(entry.name, entry.path);
+    if (fresh) continue;
+    entry.problem = fmt::format("{} and {} are both named '{}', and a batch needs distinct names",
+                                owner->second.string(), entry.path.string(), entry.name);
+  }
+  return batch;
+}
+
+ScenarioReport attempt(const BatchEntry& entry, const std::function<void(Sources&, ScenarioReport&)>& work) {
+  const auto stopped = [&](ExitStatus status, std::string error) {
+    return ScenarioReport{
+        .name = entry.name, .file = entry.path.string(), .status = status, .error = std::move(error)};
+  };
+  Sources sources;
+  try {
+    if (!entry.problem.empty())
+      throw BadInput(Diagnostic{.code = Code::cannot_run, .message = entry.problem});
+    ScenarioReport report{.name = entry.name, .file = entry.path.string()};
+    work(sources, report);
+    return report;
+  } catch (const BadInput& problem) {
+    return stopped(ExitStatus::bad_input, problem.what());
+  } catch (const ModelError& problem) {
+    return stopped(ExitStatus::bad_input,
+                   render(diagnose(sources, problem.origin, Code::cannot_run, problem.what())));
+  } catch (const std::exception& problem) {
+    return stopped(ExitStatus::broken, breakage_text(problem));
+  }
+}
+
+std::string breakage_text(const std::exception& problem) {
+  if (dynamic_cast<const std::bad_alloc*>(&problem) != nullptr) return "error: out of memory";
+  const bool surroundings = dynamic_cast<const std::system_error*>(&problem) != nullptr;
+  return fmt::format("{}: {}", surroundings ? "error" : "internal error", problem.what());
+}
+
+}  // namespace taemu

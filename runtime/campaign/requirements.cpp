@@ -1,0 +1,166 @@
+#include "runtime/campaign/requirements.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "runtime/verdicts/recorded.hpp"
+
+namespace taemu {
+namespace {
+
+/// The queries that one place gives.
+struct QuerySet {
+  std::string title;      // for messages
+  std::string file_name;  // without folders; empty unless it is a .q file
+  std::vector<ReadQuery> queries;
+};
+
+void throw_errors(const QuerySet& set) {
+  std::vector<Diagnostic> errors;
+  for (const ReadQuery& read : set.queries)
+    errors.insert(errors.end(), read.errors.begin(), read.errors.end());
+  if (!errors.empty()) throw BadInput(std::move(errors));
+}
+
+QuerySet read_file(Sources& sources, Model& model, const PlacedPath& path) {
+  QuerySet set{"the queries of " + path.value.string(), path.value.filename().string(),
+               model.read_queries(sources.read(path.value, path.origin))};
+  throw_errors(set);
+  return set;
+}
+
+Query read_listed(const Sources& sources, Model& model, const ListedQuery& listed) {
+  if (const auto* deadline = std::get_if<ListedDeadline>(&listed.form)) {
+    return {
+        fmt::format("{} within {} of {}", deadline->response.text, deadline->within, deadline->trigger.text),
+        Deadline{model.read_condition(deadline->trigger), model.read_condition(deadline->response),
+                 deadline->within},
+        deadline->trigger.origin};
+  }
+  Query query = model.read_query(std::get<Snippet>(listed.form));
+  if (std::holds_alternative<Extremum>(query.form) && listed.expect.value == Verdict::violated) {
+    throw BadInput(diagnose(sources, listed.expect.origin, Code::bad_value,
+                            "a sup or inf query gives values, so it cannot be violated",
+                            "state the bound as an A[] query"));
+  }
+  return query;
+}
+
+/// The formulas are numbered as in a .q file that held just them. A deadline has the number 0.
+QuerySet read_inline(const Sources& sources, Model& model, const std::vector<ListedQuery>& list) {
+  QuerySet set{.title = "the scenario's queries"};
+  std::int32_t formulas = 0;
+  for (const ListedQuery& listed : list) {
+    ReadQuery& read = set.queries.emplace_back();
+    if (std::holds_alternative<Snippet>(listed.form)) read.number = ++formulas;
+    try {
+      read.query = read_listed(sources, model, listed);
+    } catch (const BadInput& problem) {
+      read.errors = problem.diagnostics;
+    }
+  }
+  throw_errors(set);
+  return set;
+}
+
+class Gatherer {
+ public:
+  Gatherer(Sources& sources, Prepared& prepared)
+      : sources_(sources), prepared_(prepared), scenario_(prepared.scenario) {
+    Model& model = prepared.model;
+    own_ = {.title = "the model's own queries", .queries = model.own_queries()};
+    if (scenario_.queries) listed_ = read_inline(sources, model, *scenario_.queries);
+    if (scenario_.query_file) listed_ = read_file(sources, model, *scenario_.query_file);
+    if (scenario_.query_option) option_ = read_file(sources, model, *scenario_.query_option);
+  }
+
+  void gather() {
+    const bool listed = listed_ && !option_;
+    const QuerySet& active = option_ ? *option_ : listed_or_own();
+    const RecordedVerdicts logged = read_log();
+    const RecordedVerdicts stored = RecordedVerdicts::stored_with(own_.queries);
+    for (const ReadQuery& read : active.queries) {
+      Requirement requirement{.query = read.query, .listed = listed};
+      if (listed && scenario_.queries) {
+        const ListedQuery& entry = scenario_.queries->at(prepared_.requirements.size());
+        requirement.name = entry.name;
+        requirement.expect = entry.expect.value;
+      }
+      if (read.errors.empty()) {
+        requirement.reference = reference_for(read, logged, stored);
+      } else {
+        requirement.error = BadInput(read.errors).what();
+      }
+      prepared_.requirements.push_back(std::move(requirement));
+    }
+    if (!scenario_.constants.empty()) set_references_aside();
+  }
+
+ private:
+  bool consults(ReferenceSource source) const {
+    return scenario_.reference == ReferenceSource::automatic || scenario_.reference == source;
+  }
+
+  const QuerySet& listed_or_own() const { return listed_ ? *listed_ : own_; }
+
+  /// A log holds numbers and no formulas, so its verdicts mean something only beside the queries that
+  /// verifyta was given. Those are the scenario's, unless the log says otherwise.
+  const QuerySet& subject_of(const VerifytaLog& log) const {
+    if (log.of_own_queries && !own_.queries.empty()) return own_;
+    const bool no_other = !listed_ && own_.queries.empty();
+    if (option_ && (no_other || log.query_file == option_->file_name)) return *option_;
+    return listed_or_own();
+  }
+
+  RecordedVerdicts read_log() {
+    if (!scenario_.log && scenario_.reference == ReferenceSource::log) {
+      throw BadInput(diagnose(sources_, {}, Code::missing_key, "--reference log needs a saved verifyta log",
+                              "name it in a scenario, as uppaal: {log: FILE}"));
+    }
+    if (!scenario_.log || !consults(ReferenceSource::log)) return {};
+    const VerifytaLog log =
+        read_verifyta_log(sources_, sources_.read(scenario_.log->value, scenario_.log->origin));
+    const QuerySet& subject = subject_of(log);
+    std::vector<ReadQuery> numbered = subject.queries;
+    std::erase_if(numbered, [](const ReadQuery& read) { return read.number == 0; });
+    if (!subject.file_name.empty() && !log.query_file.empty() && subject.file_name != log.query_file) {
+      prepared_.notes.push_back(fmt::format("the log was made from {}, and is matched by number to {}",
+                                            log.query_file, subject.title));
+    }
+    return RecordedVerdicts::logged_for(sources_, log, numbered, subject.title);
+  }
+
+  std::optional<Reference> reference_for(const ReadQuery& read, const RecordedVerdicts& logged,
+                                         const RecordedVerdicts& stored) const {
+    // UPPAAL calls every sup and inf "satisfied", which says nothing of the values.
+    if (std::holds_alternative<Extremum>(read.query.form)) return std::nullopt;
+    if (const auto verdict = logged.find(read.query)) return Reference{*verdict, ReferenceSource::log};
+    const auto verdict = read.stored ? read.stored : stored.find(read.query);
+    if (verdict && consults(ReferenceSource::model)) return Reference{*verdict, ReferenceSource::model};
+    return std::nullopt;
+  }
+
+  void set_references_aside() {
+    bool any = false;
+    for (Requirement& requirement : prepared_.requirements) {
+      any = any || requirement.reference;
+      requirement.reference.reset();
+    }
+    if (any)
+      prepared_.notes.emplace_back("UPPAAL's saved verdicts are set aside, because a constant is overridden");
+  }
+
+  Sources& sources_;
+  Prepared& prepared_;
+  const Scenario& scenario_;
+  QuerySet own_;
+  std::optional<QuerySet> listed_;
+  std::optional<QuerySet> option_;
+};
+
+}  // namespace
+
+void add_requirements(Sources& sources, Prepared& prepared) { Gatherer(sources, prepared).gather(); }
+
+}  // namespace taemu

@@ -1,0 +1,11 @@
+find_package(Boost REQUIRED CONFIG COMPONENTS program_options)
+taemu_library(cli
+  SOURCES cli.cpp options.cpp reporter.cpp run_command.cpp
+  PUBLIC taemu_campaign
+  PRIVATE Boost::program_options)
+set_property(SOURCE cli.cpp PROPERTY COMPILE_DEFINITIONS TAEMU_VERSION="${PROJECT_VERSION}")
+
+add_executable(taemu main.cpp)
+target_link_libraries(taemu PRIVATE taemu_cli)
+set_target_properties(taemu PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+taemu_warnings(taemu)

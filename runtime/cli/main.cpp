@@ -1,0 +1,53 @@
+#include <csignal>
+#include <cstdlib>
+#include <fcntl.h>
+#include <iostream>
+#include <string_view>
+#include <unistd.h>
+#include <vector>
+
+#include "runtime/cli/cli.hpp"
+
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+/// The first Ctrl-C ends the run in good order, and a second one ends the program.
+void on_interrupt(int /*signal*/) {
+  interrupted = 1;
+  std::signal(SIGINT, SIG_DFL);
+}
+
+/// A closed descriptor would go to the next file that is opened, and so would the text meant for it.
+void occupy_standard_descriptors() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+bool wants_colour(int descriptor) {
+  return isatty(descriptor) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  occupy_standard_descriptors();
+  // With these ignored, a closed pipe and a file past its quota are failed writes like any other.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  if (std::signal(SIGINT, on_interrupt) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
+
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  const taemu::ExitStatus status =
+      taemu::run_command_line(arguments, {std::cout, std::cerr, wants_colour(STDOUT_FILENO),
+                                          wants_colour(STDERR_FILENO), [] { return interrupted != 0; }});
+  // A shell leaves a loop only if the program dies of the signal.
+  if (interrupted != 0) std::raise(SIGINT);
+  return static_cast<int>(status);
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/campaign/batch.hpp"
+#include "runtime/cli/cli.hpp"
+#include "runtime/cli/options.hpp"
+#include "runtime/report/output.hpp"
+
+namespace taemu {
+
+/// Tells the outcome of a batch: each summary as it comes, and the report files at the end.
+class Reporter {
+ public:
+  /// Opens the files now, so that a bad path shows before a long run. Throws BadInput and std::system_error.
+  Reporter(const Options& options, std::span<const BatchEntry> batch, const Console& console);
+
+  void add(ScenarioReport report);
+  ExitStatus finish();
+
+ private:
+  /// A failed write is told at once and sets the status, and the other outputs are still written.
+  void deliver(Output& output, const std::string& text);
+  void say(const std::string& text);
+
+  const Console& console_;
+  bool report_on_out_;  // then the summaries go to standard error
+  bool colour_;
+  bool broken_ = false;
+  std::optional<Output> json_;
+  std::optional<Output> junit_;
+  std::vector<ScenarioReport> reports_;
+};
+
+}  // namespace taemu

@@ -1,0 +1,90 @@
+#include "runtime/report/junit.hpp"
+
+#include <sstream>
+
+#include <fmt/format.h>
+#include <pugixml.hpp>
+
+#include "runtime/report/phrases.hpp"
+#include "runtime/report/terminal.hpp"
+#include "runtime/report/text.hpp"
+
+namespace taemu {
+namespace {
+
+void set(pugi::xml_node node, const char* attribute, std::string_view text) {
+  node.append_attribute(attribute) = one_line(text).c_str();
+}
+
+pugi::xml_node add_case(pugi::xml_node suite, std::string_view name) {
+  pugi::xml_node test = suite.append_child("testcase");
+  set(test, "classname", suite.attribute("name").value());
+  set(test, "name", name);
+  return test;
+}
+
+/// Adds a <failure>, an <error> or a <skipped>, whose message is the first line of the text.
+void add_problem(pugi::xml_node test, const char* kind, std::string_view text) {
+  pugi::xml_node problem = test.append_child(kind);
+  set(problem, "message", text.substr(0, text.find('\n')));
+  problem.text() = printable(text).c_str();
+}
+
+std::string lead_up_text(const RunReport& run, const std::vector<StepText>& steps) {
+  return steps.empty() ? "" : fmt::format("\n{}", fmt::join(step_lines(run.setup, steps), "\n"));
+}
+
+void add_run_case(pugi::xml_node suite, const RunReport& run) {
+  const pugi::xml_node test = add_case(suite, "run");
+  if (run.failures.empty()) return;
+  std::string text;
+  for (const RunFailure failure : run.failures)
+    text += (text.empty() ? "" : "; ") + failure_text(run, failure);
+  for (const FaultReport& raised : run.faults) {
+    if (!raised.expected) text += "\n" + raised.fault.message + lead_up_text(run, raised.lead_up);
+  }
+  add_problem(test, "failure", text);
+}
+
+void add_query_case(pugi::xml_node suite, const RunReport& run, const QueryReport& query) {
+  const pugi::xml_node test = add_case(suite, query.requirement.title());
+  if (query.judgement.objection == Objection::none) return;
+  add_problem(test, query.judgement.passed ? "skipped" : "failure",
+              objection_text(run, query) + lead_up_text(run, query.lead_up));
+}
+
+void add_counts(pugi::xml_node node) {
+  const auto count = [&](const char* path) { return node.select_nodes(path).size(); };
+  node.append_attribute("tests") = count(".//testcase");
+  node.append_attribute("failures") = count(".//failure");
+  node.append_attribute("errors") = count(".//error");
+  node.append_attribute("skipped") = count(".//skipped");
+}
+
+void add_suite(pugi::xml_node suites, const ScenarioReport& report) {
+  pugi::xml_node suite = suites.append_child("testsuite");
+  set(suite, "name", report.name);
+  if (report.run) {
+    add_run_case(suite, *report.run);
+    for (const QueryReport& query : report.run->queries) add_query_case(suite, *report.run, query);
+    suite.append_child("system-out").text() = summary_text(report, false).c_str();
+  } else {
+    add_problem(add_case(suite, "run"), "error", report.error);
+  }
+  add_counts(suite);
+}
+
+}  // namespace
+
+std::string junit_report(std::span<const ScenarioReport> batch) {
+  pugi::xml_document document;
+  const pugi::xml_node suites = document.append_child("testsuites");
+  set(suites, "name", "taemu");
+  for (const ScenarioReport& report : batch) add_suite(suites, report);
+  add_counts(suites);
+  std::ostringstream text;
+  document.save(text, "  ");
+  return text.str();
+}
+
+}  // namespace taemu

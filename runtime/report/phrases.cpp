@@ -1,0 +1,182 @@
+#include "runtime/report/phrases.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "frontend/scenario/units.hpp"
+#include "runtime/report/text.hpp"
+
+namespace taemu {
+namespace {
+
+/// For how long the queries were watched. The monitors freeze at the first fault.
+std::string watched_text(const RunReport& run, std::string_view whole, std::string_view part) {
+  if (!run.faults.empty())
+    return fmt::format("up to the fault at tick {}", run.faults.front().fault.tick.count);
+  return fmt::format("{} {}", run.finished && run.ticks > 1 ? whole : part, counted(run.ticks, "tick"));
+}
+
+std::string latency_text(const RunSetup& setup, std::int64_t least, std::int64_t most) {
+  if (least == most) return fmt::format("latency {} ({})", counted(most, "tick"), real_time(setup, most));
+  return fmt::format("latency {} to {} ticks ({} to {})", least, most, real_time(setup, least),
+                     real_time(setup, most));
+}
+
+std::string deadline_text(const RunReport& run, const Observation& observation) {
+  const DeadlineCounts& counts = observation.deadline;
+  std::vector<std::string> parts;
+  if (observation.witness) parts.push_back("broke at " + moment_text(run.setup, observation.witness->tick));
+  if (counts.met > 0) parts.push_back(counts.met == 1 ? "met once" : fmt::format("met {} times", counts.met));
+  if (parts.empty()) parts.emplace_back(counts.pending > 0 ? "never met" : "never triggered");
+  if (counts.min_latency && counts.max_latency)
+    parts.push_back(latency_text(run.setup, *counts.min_latency, *counts.max_latency));
+  if (counts.pending > 0) parts.push_back(fmt::format("{} pending", counts.pending));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string reachability_text(const RunReport& run, bool universal, const std::optional<Witness>& witness) {
+  if (witness) return (universal ? "broke at " : "reached at ") + moment_text(run.setup, witness->tick);
+  return universal ? "held " + watched_text(run, "for all", "for")
+                   : "not reached " + watched_text(run, "in", "in");
+}
+
+std::string_view source_text(ReferenceSource source) {
+  return source == ReferenceSource::log ? "the verifyta log" : "the stored result";
+}
+
+std::string faults_text(const RunReport& run) {
+  std::vector<std::string> parts;
+  for (const FaultReport& raised : run.faults) {
+    if (!raised.expected) parts.push_back(fault_text(run, raised.fault));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+std::string counted(std::int64_t count, std::string_view one, std::string_view many) {
+  if (count == 1) return fmt::format("1 {}", one);
+  return many.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, many);
+}
+
+std::string real_time(const RunSetup& setup, std::int64_t ticks) {
+  return real_time_text(Wide{ticks} * setup.divider, setup.hertz);
+}
+
+std::string moment_text(const RunSetup& setup, Tick tick) {
+  return fmt::format("tick {} ({})", tick.count, real_time(setup, tick.count));
+}
+
+std::string seen_text(const RunReport& run, const QueryReport& query) {
+  const Query::Form& form = query.requirement.query.form;
+  const Observation& observation = query.observation;
+  if (!query.requirement.error.empty()) return "cannot be read";
+  if (!observation.error.empty()) return "cannot be evaluated";
+  if (const auto* reachability = std::get_if<Reachability>(&form))
+    return reachability_text(run, reachability->universal, observation.witness);
+  if (std::holds_alternative<Deadline>(form)) return deadline_text(run, observation);
+  if (std::holds_alternative<Liveness>(form)) return "no finite run decides it";
+  const auto* extremum = std::get_if<Extremum>(&form);
+  if (extremum == nullptr) return "not judged";
+  if (observation.values.empty()) return "its filter never held";
+  return fmt::format("{} seen: {}", extremum->supremum ? "greatest" : "least",
+                     fmt::join(observation.values, ", "));
+}
+
+std::string reference_text(const QueryReport& query) {
+  const std::optional<Reference>& reference = query.requirement.reference;
+  return reference ? fmt::format("{}: {}", word_for(reference->source), word_for(reference->verdict)) : "";
+}
+
+std::string objection_text(const RunReport& run, const QueryReport& query) {
+  const Requirement& requirement = query.requirement;
+  const std::string_view expect = word_for(requirement.expect);
+  const Reference reference = requirement.reference.value_or(Reference{});
+  switch (query.judgement.objection) {
+    case Objection::none: return {};
+    case Objection::error: return query.error();
+    case Objection::contradicted:
+      return fmt::format("{}, but {} says {}; that may be stale, so verify the model again",
+                         seen_text(run, query), source_text(reference.source), word_for(reference.verdict));
+    case Objection::observed_opposite:
+      return fmt::format("expected to be {}, but {}", expect, seen_text(run, query));
+    case Objection::reference_opposite:
+      return fmt::format("expected to be {}, but {} says {}", expect, source_text(reference.source),
+                         word_for(reference.verdict));
+    case Objection::unsupported:
+      return "taemu does not judge this query: " + std::get<Unsupported>(requirement.query.form).reason;
+    case Objection::no_witness:
+      return fmt::format("expected to be {}, but this run has no witness; try more ticks or another policy",
+                         expect);
+    case Objection::no_reference: return "only a reference verdict can decide it, and it has none";
+    case Objection::never_met: return "the deadline was never met, so this run did not put it to the test";
+  }
+  return {};
+}
+
+std::string monitor_text(const RunReport& run, const QueryReport& query) {
+  const std::optional<Witness>& witness = query.observation.witness;
+  const std::optional<Cycle>& bit = query.observation.bit;
+  if (!witness) return {};
+  if (witness->seen == Witness::Seen::in_round)
+    return query.monitor_misses ? "the hardware bit misses this witness" : "";
+  const std::string_view gap =
+      witness->seen == Witness::Seen::between_ticks ? "between two ticks" : "between two grants of one round";
+  if (query.monitor_misses) return fmt::format("the hardware bit misses this witness, which lies {}", gap);
+  // A bit shows in the cycle after the one that samples it.
+  if (!bit || *bit <= witness->cycle + 1) return {};
+  return fmt::format("the hardware bit misses this witness, which lies {}, and rises only at {}", gap,
+                     moment_text(run.setup, Tick{(bit->count - 1) / run.setup.divider}));
+}
+
+std::string fault_text(const RunReport& run, const Fault& fault) {
+  return fmt::format("{} fault at {}", word_for(fault.kind), moment_text(run.setup, fault.tick));
+}
+
+std::string slips_text(const RunReport& run) {
+  return fmt::format("{}{} at {}", counted(run.slips, "slip"), run.slips == 1 ? "" : ", the first",
+                     moment_text(run.setup, run.first_slip.value_or(Tick{})));
+}
+
+std::string failure_text(const RunReport& run, RunFailure failure) {
+  const RunRules& rules = run.setup.rules;
+  switch (failure) {
+    case RunFailure::unfinished:
+      return fmt::format("unfinished: stopped after {} of {}", run.ticks, counted(run.setup.ticks, "tick"));
+    case RunFailure::fault: return faults_text(run);
+    case RunFailure::missing_fault:
+      return fmt::format("the expected {} fault was not raised", word_for(rules.expect_fault.value()));
+    case RunFailure::slips:
+      return rules.strict
+                 ? counted(run.slips, "slip") + " under --strict"
+                 : fmt::format("{}, and max_slips is {}", counted(run.slips, "slip"), *rules.max_slips);
+    case RunFailure::warnings: return counted(std::ssize(run.warnings), "warning") + " under --strict";
+    case RunFailure::vacuous: return "vacuous: no transition fired, so the queries were not put to the test";
+  }
+  return {};
+}
+
+std::vector<std::string> step_lines(const RunSetup& setup, std::span<const StepText> steps) {
+  constexpr std::size_t most_edges = 8;
+  std::size_t moment_width = 0;
+  std::size_t channel_width = 0;
+  for (const StepText& step : steps) {
+    moment_width = std::max(moment_width, width_of(moment_text(setup, step.tick)) + 2);
+    if (!step.channel.empty()) channel_width = std::max(channel_width, width_of(step.channel) + 3);
+  }
+  std::vector<std::string> lines;
+  for (const StepText& step : steps) {
+    std::string start = padded(moment_text(setup, step.tick), moment_width) +
+                        padded(step.channel.empty() ? "" : step.channel + "!", channel_width);
+    for (std::size_t i = 0; i < std::min(step.edges.size(), most_edges); ++i) {
+      lines.push_back(start + step.edges[i]);
+      start.assign(moment_width + channel_width, ' ');
+    }
+    if (step.edges.size() > most_edges)
+      lines.push_back(fmt::format("{}and {} more", start, step.edges.size() - most_edges));
+  }
+  return lines;
+}
+
+}  // namespace taemu

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "runtime/engines/run.hpp"
+
+namespace taemu {
+
+/// Turns transitions into the lines of `--steps`. The network must outlive it.
+class StepFormatter {
+ public:
+  explicit StepFormatter(const Network& network);
+
+  /// One JSON object and a newline, valid until the next call.
+  const std::string& line(const Step& step);
+
+ private:
+  const std::string& edge_json(EdgeId edge);
+  const std::string& channel_json(CellId channel);
+
+  const Network& network_;
+  Table<EdgeId, std::string> edges_;  // each is made when it first fires
+  Table<CellId, std::string> channels_;
+  std::string line_;
+};
+
+}  // namespace taemu

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "runtime/report/report.hpp"
+
+namespace taemu {
+
+/// What a person reads about one scenario. Of one that could not run, only the outcome.
+std::string summary_text(const ScenarioReport& report, bool colour);
+
+/// The last line of a batch.
+std::string batch_text(std::span<const ScenarioReport> batch, bool colour);
+
+}  // namespace taemu

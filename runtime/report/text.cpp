@@ -1,0 +1,67 @@
+#include "runtime/report/text.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <nlohmann/json.hpp>
+
+#include "frontend/diagnostics/sources.hpp"
+
+namespace taemu {
+namespace {
+
+/// The length of a character at the front that a terminal would obey or XML forbids; 0 for any other.
+std::size_t control_length(std::string_view text) {
+  const auto first = static_cast<unsigned char>(text.front());
+  if (first < 0x80) return first != '\n' && std::iscntrl(first) != 0 ? 1 : 0;
+  if (first == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0) return 2;
+  return text.starts_with("\uFFFE") || text.starts_with("\uFFFF") ? 3 : 0;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  const auto valid = nlohmann::json::parse(json_string(text)).get<std::string>();
+  std::string safe;
+  for (std::string_view rest = valid; !rest.empty();) {
+    const std::size_t length = control_length(rest);
+    if (length == 0) {
+      safe += rest.front();
+    } else {
+      safe += rest.front() == '\t' ? " " : "\uFFFD";
+    }
+    rest.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return safe;
+}
+
+std::string one_line(std::string_view text) {
+  std::string line = printable(text);
+  std::replace(line.begin(), line.end(), '\n', ' ');
+  return line;
+}
+
+std::string json_string(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string shell_word(std::string_view text) {
+  const bool plain = std::all_of(text.begin(), text.end(), [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '-' || letter == '.' || letter == '/';
+  });
+  if (plain) return std::string(text);
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return word + "'";
+}
+
+std::size_t width_of(std::string_view text) {
+  return std::count_if(text.begin(), text.end(), starts_character);
+}
+
+std::string padded(std::string text, std::size_t width) {
+  text.append(width - std::min(width, width_of(text)), ' ');
+  return text;
+}
+
+}  // namespace taemu

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace taemu {
+
+/// Valid UTF-8 with no control character but the newline: safe on a terminal and in XML.
+std::string printable(std::string_view text);
+
+/// The same with the newlines made spaces.
+std::string one_line(std::string_view text);
+
+/// A JSON string, with its quotes.
+std::string json_string(std::string_view text);
+
+/// The text as one word of a shell command.
+std::string shell_word(std::string_view text);
+
+/// In characters.
+std::size_t width_of(std::string_view text);
+std::string padded(std::string text, std::size_t width);
+
+}  // namespace taemu

@@ -1,0 +1,1 @@
+taemu_library(verdicts SOURCES recorded.cpp verdicts.cpp PUBLIC taemu_scenario taemu_verifyta)

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontend/scenario/words.hpp"
+#include "runtime/engines/run.hpp"
+
+// The rules by which a query and a run pass or fail.
+
+namespace taemu {
+
+/// An exhaustive verdict, and who gave it.
+struct Reference {
+  Verdict verdict{};
+  ReferenceSource source{};
+
+  bool operator==(const Reference&) const = default;
+};
+
+/// A query, and what is asked of it.
+struct Requirement {
+  Query query;
+  std::string name;  // may be empty
+  Verdict expect = Verdict::satisfied;
+  bool listed = false;  // under the scenario's `queries` key
+  std::optional<Reference> reference;
+  std::string error;  // why one of the model's own queries could not be read
+
+  const std::string& title() const { return name.empty() ? query.formula : name; }
+};
+
+enum class Status : std::uint8_t { confirmed, contradicted, consistent, missed, unchecked, unsupported };
+
+constexpr auto words_of(Status /*kind*/) {
+  return words("confirmed", "contradicted", "consistent", "missed", "unchecked", "unsupported");
+}
+
+/// What speaks against a query.
+enum class Objection : std::uint8_t {
+  none,
+  // These fail every query.
+  error,
+  contradicted,
+  observed_opposite,
+  reference_opposite,
+  // It was not put to the test. These fail a listed query, and every query of a strict run.
+  unsupported,
+  no_witness,
+  no_reference,
+  never_met,
+};
+
+struct Judgement {
+  std::optional<Verdict> observed;  // nothing is `open`
+  Status status = Status::unchecked;
+  Objection objection = Objection::none;
+  bool passed = true;
+};
+
+/// The verdict that a witness of this query proves; nothing for a query that has no witnesses.
+std::optional<Verdict> verdict_of_witness(const Query& query);
+
+Judgement judge_query(const Requirement& requirement, const Observation& observation, bool strict);
+
+struct RunRules {
+  std::optional<Fault::Kind> expect_fault;
+  std::optional<std::int64_t> max_slips;
+  bool strict = false;
+
+  bool expects(const Fault& fault) const { return fault.kind == expect_fault; }
+};
+
+/// What fails a run, apart from its queries.
+enum class RunFailure : std::uint8_t { unfinished, fault, missing_fault, slips, warnings, vacuous };
+
+constexpr auto words_of(RunFailure /*kind*/) {
+  return words("unfinished", "fault", "missing_fault", "slips", "warnings", "vacuous");
+}
+
+/// The result's warnings must include those from reading the input.
+std::vector<RunFailure> judge_run(const RunResult& result, const RunRules& rules);
+
+}  // namespace taemu
