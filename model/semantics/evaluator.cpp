@@ -20,9 +20,9 @@ CellId Evaluator::cell(const Place& place) {
   return CellId(address(place));
 }
 
-std::pair<std::int64_t, int> Evaluator::measure(const ClockTerm& term) {
+std::int64_t Evaluator::measure(const ClockTerm& term) {
   start();
-  return read_clocks(term);
+  return read_clocks(term).first;
 }
 
 void Evaluator::write(CellId cell, Content content) {

@@ -30,8 +30,8 @@ class Evaluator {
   bool holds(ExprId condition) { return !condition || value(condition) != 0; }
   /// The first cell of a place in the state.
   CellId cell(const Place& place);
-  /// The term's value in half ticks, and by how much that grows in each half tick.
-  std::pair<std::int64_t, int> measure(const ClockTerm& term);
+  /// In half ticks.
+  std::int64_t measure(const ClockTerm& term);
 
   void write(CellId cell, Content content);
   /// The writes since the last `undo` or `keep`, oldest first.
@@ -78,6 +78,7 @@ class Evaluator {
   void copy(Address to, TypeId type, Address from, ExprId id);
   std::int32_t fit(TypeId type, std::int32_t value, ExprId id) const;
   std::int32_t calculate(BinaryOp op, std::int32_t left, std::int32_t right, ExprId id) const;
+  /// The term in half ticks, and by how much it grows in each half tick.
   std::pair<std::int64_t, int> read_clocks(const ClockTerm& term);
   void spend(std::int64_t steps, Origin origin);
   [[noreturn]] void fail(ExprId id, const std::string& cause) const;

@@ -31,7 +31,8 @@ class Pairings {
   bool next_after_block(ProcessId blocker);
 
   const Transition& transition() const { return transition_; }
-  bool is_broadcast() const { return broadcast_; }
+  /// True for a broadcast in which some listener has a choice of edges.
+  bool has_other_choices() const { return broadcast_ && options_.size() > choices_.size(); }
   /// True if one of its requests is broken.
   bool broken() const { return broken_; }
   /// True if one of its requests is expiring; for a broadcast, one of any listener's.

@@ -19,6 +19,7 @@ Plan::Plan(const Network& whole, Settings chosen)
     }
     footprint.tidy();
     request_readers.add(id, footprint.reads);
+    request_reads.add(std::move(footprint.reads));
 
     all_eager &= settings.policies[id] == Policy::eager;
     if (settings.policies[id] == Policy::random && !random) random.emplace(dependencies, settings.resolution);

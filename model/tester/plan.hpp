@@ -21,8 +21,9 @@ struct Plan {
   Dependencies dependencies;
   TimerPlan timers;
   ConflictPlan conflicts;
-  Readers<ProcessId> request_readers;  // whose comparators and requests depend on a cell
-  std::optional<RandomPlan> random;    // if any process has that policy
+  Table<ProcessId, Footprint::Cells> request_reads;  // what its comparators and requests depend on
+  Readers<ProcessId> request_readers;                // the same, by cell
+  std::optional<RandomPlan> random;                  // if any process has that policy
   bool all_eager = true;
 };
 

@@ -18,6 +18,7 @@ class TimerPlan {
 
   /// The cycles in a round: three, or two when no clock needs a COMPARE stage.
   std::int64_t round_length() const { return round_length_; }
+  bool has_compare_stage() const { return round_length_ == 3; }
 
   /// The distinct clock comparisons in a process's guards and invariants.
   IdRange<ComparatorId> comparators(ProcessId process) const { return by_process_[process]; }

@@ -1,0 +1,5 @@
+taemu_library(systemc
+  SOURCES arbiter_module.cpp automaton.cpp clocked.cpp divider.cpp monitor_module.cpp register_file.cpp tester.cpp
+          timer.cpp tracer.cpp
+  PUBLIC taemu_tester PkgConfig::SystemC)
+target_compile_definitions(taemu_systemc PUBLIC SC_INCLUDE_DYNAMIC_PROCESSES)

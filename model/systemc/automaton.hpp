@@ -1,0 +1,42 @@
+#pragma once
+
+#include "model/systemc/timer.hpp"
+
+namespace taemu {
+
+/// One process: its comparators, a `req` for each edge, and its location.
+class Automaton : public Clocked {
+ public:
+  In<Stage> stage{"stage"};
+  In<EdgeId> ack{"ack"};
+  Out<std::vector<Truth>> comparators{"comparators"};
+  Out<Requests> req{"req"};
+  Out<LocationId> location{"location"};
+
+  SC_HAS_PROCESS(Automaton);
+  Automaton(const sc_core::sc_module_name& name, BaseClock& base_clock, const Plan& plan, ProcessId process,
+            RegisterFile& registers, Timer& timer);
+
+  void disturb() override;
+
+ private:
+  void on_edge() override;
+  void on_ack();
+  void compare();
+  void request();
+  void take(EdgeId edge);
+
+  const Plan& plan_;
+  ProcessId process_;
+  Interpreter& interpreter_;
+  Timer& timer_;
+  Timer::Alarm alarm_;
+  bool stale_ = false;
+  Tick comparators_due_;
+  sc_core::sc_event inputs_changed_;
+  // What is about to be written; members, so that their storage is used again.
+  Bus<std::vector<Truth>> next_comparators_;
+  Bus<Requests> next_req_;
+};
+
+}  // namespace taemu

@@ -1,0 +1,31 @@
+#include "model/systemc/register_file.hpp"
+
+namespace taemu {
+
+RegisterFile::RegisterFile(const char* name, BaseClock& clock, Interpreter& interpreter, Observer& observer)
+    : sc_prim_channel(name),
+      clock_(clock),
+      interpreter_(interpreter),
+      observer_(observer),
+      readers_(interpreter.network()) {}
+
+void RegisterFile::write(std::span<const Bid* const> grants) {
+  grants_ = grants;
+  request_update();
+}
+
+void RegisterFile::update() {
+  clock_.guard([&] {
+    for (const Bid* grant : grants_) {
+      const std::span<const Overwritten> changes = interpreter_.fire(grant->transition);
+      for (const Overwritten& change : changes) {
+        readers_.for_each(only(change.cell), [](Clocked* reader) { reader->disturb(); });
+        if (on_change) on_change(change.cell);
+      }
+      observer_.on_grant(grant->transition, changes);
+    }
+  });
+  if (clock_.every_cycle()) written_.notify(sc_core::SC_ZERO_TIME);
+}
+
+}  // namespace taemu

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "model/systemc/clocked.hpp"
+#include "model/tester/observer.hpp"
+
+namespace taemu {
+
+/// The model's variables and stamps, which any process may read and write. Like a signal, it shows a write
+/// only after the edge, and then disturbs just the modules that read what changed.
+class RegisterFile : public sc_core::sc_prim_channel {
+ public:
+  RegisterFile(const char* name, BaseClock& clock, Interpreter& interpreter, Observer& observer);
+
+  Interpreter& interpreter() { return interpreter_; }
+  const sc_core::sc_event& written() const { return written_; }
+
+  void add_reader(Clocked& reader, const Footprint::Cells& reads) { readers_.add(&reader, reads); }
+  /// The grants must last until the end of this delta cycle.
+  void write(std::span<const Bid* const> grants);
+
+  /// Hears of every cell that changes.
+  std::function<void(CellId)> on_change;
+
+ private:
+  void update() override;
+
+  BaseClock& clock_;
+  Interpreter& interpreter_;
+  Observer& observer_;
+  Readers<Clocked*> readers_;
+  std::span<const Bid* const> grants_;
+  sc_core::sc_event written_;
+};
+
+}  // namespace taemu

@@ -1,0 +1,52 @@
+#include "model/systemc/tester.hpp"
+
+#include <string>
+
+namespace taemu {
+
+Tester::Tester(const sc_core::sc_module_name& name, BaseClock& clock, const Setup& setup,
+               Interpreter& interpreter, Observer& observer)
+    : sc_module(name),
+      registers("registers", clock, interpreter, observer),
+      timer("timer", clock, setup.divider, registers),
+      divider("divider", clock, setup.divider,
+              setup.plan.timers.has_compare_stage() ? Stage::compare : Stage::request, timer, observer),
+      arbiter("arbiter", clock, setup.plan, setup.divider, setup.seed, registers, timer, observer) {
+  divider.granting(wires.granting);
+  divider.tick(wires.tick);
+  divider.stage(wires.stage);
+  divider.fire(wires.fire);
+  timer.tick(wires.tick);
+  timer.now(wires.now);
+  arbiter.fire(wires.fire);
+  arbiter.granting(wires.granting);
+  arbiter.channels(wires.channels);
+  arbiter.faults(wires.faults);
+
+  for (const ProcessId process : setup.plan.network.processes.ids())
+    add_automaton(clock, setup.plan, process);
+  for (std::size_t i = 0; i < setup.queries.size(); ++i) {
+    if (!has_monitor(setup.plan.network, setup.queries[i])) continue;
+    MonitorModule& monitor =
+        monitors.emplace_back(("monitor_" + std::to_string(i)).c_str(), clock, setup.plan, setup.queries[i],
+                              i, registers, timer, observer);
+    monitor.fire(wires.fire);
+    monitor.channels(wires.channels);
+    monitor.faults(wires.faults);
+  }
+}
+
+void Tester::add_automaton(BaseClock& clock, const Plan& plan, ProcessId process) {
+  ProcessWires& own = process_wires.emplace_back();
+  Automaton& automaton = automata.emplace_back(("process_" + std::to_string(process.index)).c_str(), clock,
+                                               plan, process, registers, timer);
+  automaton.stage(wires.stage);
+  automaton.ack(own.ack);
+  automaton.comparators(own.comparators);
+  automaton.req(own.req);
+  automaton.location(own.location);
+  arbiter.req[process.index](own.req);
+  arbiter.ack[process.index](own.ack);
+}
+
+}  // namespace taemu

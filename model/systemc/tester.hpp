@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+#include <span>
+
+#include "model/systemc/arbiter_module.hpp"
+#include "model/systemc/automaton.hpp"
+#include "model/systemc/divider.hpp"
+#include "model/systemc/monitor_module.hpp"
+
+namespace taemu {
+
+/// The whole tester: its modules, and the signals between them.
+class Tester : public sc_core::sc_module {
+ public:
+  struct Setup {
+    const Plan& plan;
+    std::span<const Query> queries;
+    std::int64_t divider;
+    std::uint64_t seed;
+  };
+
+  Tester(const sc_core::sc_module_name& name, BaseClock& clock, const Setup& setup, Interpreter& interpreter,
+         Observer& observer);
+
+  SharedWires wires;
+  std::deque<ProcessWires> process_wires;
+  RegisterFile registers;
+  Timer timer;
+  Divider divider;
+  ArbiterModule arbiter;
+  std::deque<Automaton> automata;
+  std::deque<MonitorModule> monitors;
+
+ private:
+  void add_automaton(BaseClock& clock, const Plan& plan, ProcessId process);
+};
+
+}  // namespace taemu

@@ -1,0 +1,27 @@
+#include "model/systemc/timer.hpp"
+
+namespace taemu {
+
+Timer::Timer(const sc_core::sc_module_name& name, BaseClock& clock, std::int64_t divider,
+             RegisterFile& registers)
+    : sc_module(name), clock_(clock), divider_(divider), registers_(registers) {
+  SC_METHOD(count);
+  sensitive << tick.pos();
+}
+
+void Timer::end_of_elaboration() {
+  agenda_ = Agenda(sleepers_.size());
+  for (const Alarm alarm : sleepers_.ids()) set(alarm, Tick{0});
+}
+
+void Timer::count() {
+  // From the cycle and not by adding one, since idle ticks give no pulse.
+  const Tick current{clock_.cycle().count / divider_};
+  now.write({current});
+  registers_.interpreter().set_now(instant_of(current));
+  clock_.guard([&] {
+    while (agenda_.next() <= current) sleepers_[Alarm(static_cast<std::int64_t>(agenda_.pop()))]->disturb();
+  });
+}
+
+}  // namespace taemu

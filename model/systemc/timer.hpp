@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "model/systemc/register_file.hpp"
+#include "model/systemc/wires.hpp"
+#include "model/tester/agenda.hpp"
+
+namespace taemu {
+
+/// The 64-bit count of ticks. It also keeps the alarms of the sleeping modules.
+class Timer : public sc_core::sc_module {
+ public:
+  using Alarm = Id<struct AlarmTag>;
+
+  sc_core::sc_in<bool> tick{"tick"};
+  Out<Tick> now{"now"};
+
+  SC_HAS_PROCESS(Timer);
+  Timer(const sc_core::sc_module_name& name, BaseClock& clock, std::int64_t divider, RegisterFile& registers);
+
+  /// A new alarm is set for tick 0.
+  Alarm add_alarm(Clocked& sleeper) { return sleepers_.add(&sleeper); }
+  /// Disturbs the module when that tick starts, in place of any earlier request.
+  void set(Alarm alarm, Tick due) { agenda_.set(alarm.index, due); }
+  Tick next_alarm() const { return agenda_.next(); }
+
+ private:
+  void end_of_elaboration() override;
+  void count();
+
+  BaseClock& clock_;
+  std::int64_t divider_;
+  RegisterFile& registers_;
+  Table<Alarm, Clocked*> sleepers_;
+  // The kernel's own queue keeps cancelled events until their time, and so would grow with the run.
+  Agenda agenda_{0};
+};
+
+}  // namespace taemu

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/systemc/tester.hpp"
+
+namespace taemu {
+
+/// Passes the tester's signals to a Probe during a window of ticks. It keeps the divider awake meanwhile,
+/// so that the idle ticks show too.
+class Tracer : public Clocked {
+ public:
+  Tracer(const sc_core::sc_module_name& name, BaseClock& base_clock, const Plan& plan, Tester& tester,
+         Probe& probe, std::int64_t divider, Tick from, Tick to);
+
+  void disturb() override;
+
+ private:
+  void on_edge() override {}
+  /// Reports when the window opens, and whenever the event comes while it is open.
+  void watch(const sc_core::sc_event& event, std::function<void()> report);
+  void watch_process(ProcessId process);
+  void report_offers();
+  void if_open(const std::function<void()>& report);
+
+  const Plan& plan_;
+  Tester& tester_;
+  Probe& probe_;
+  std::int64_t divider_;
+  Tick from_;
+  Tick to_;
+  Timer::Alarm alarm_;
+  bool open_ = false;
+  std::vector<std::function<void()>> reports_;
+};
+
+}  // namespace taemu

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include <systemc>
+
+#include "model/tester/requests.hpp"
+#include "model/tester/signals.hpp"
+
+namespace taemu {
+
+/// One of our values on an sc_signal, which wants to print and trace what it carries. Our own Probe does
+/// that.
+template <class Value>
+struct Bus {
+  Value value{};
+
+  bool operator==(const Bus&) const = default;
+  friend std::ostream& operator<<(std::ostream& stream, const Bus& /*bus*/) { return stream << "(bus)"; }
+  friend void sc_trace(sc_core::sc_trace_file* /*file*/, const Bus& /*bus*/, const std::string& /*name*/) {}
+};
+
+template <class Value>
+using Wire = sc_core::sc_signal<Bus<Value>>;
+template <class Value>
+using In = sc_core::sc_in<Bus<Value>>;
+template <class Value>
+using Out = sc_core::sc_out<Bus<Value>>;
+
+/// The signals between one process and the rest.
+struct ProcessWires {
+  Wire<std::vector<Truth>> comparators;
+  Wire<Requests> req;
+  Wire<EdgeId> ack;  // the edge whose `ack` is high; a process has at most one
+  Wire<LocationId> location;
+};
+
+/// The signals that all modules share.
+struct SharedWires {
+  sc_core::sc_signal<bool> tick{"tick", true};
+  Wire<Stage> stage{"stage"};
+  sc_core::sc_signal<bool> fire{"fire"};  // the stage is FIRE
+  Wire<Tick> now{"now"};
+  sc_core::sc_signal<bool> granting{"granting"};   // some `ack` is high
+  Wire<std::vector<CellId>> channels{"channels"};  // those whose `ack` is high
+  Wire<FaultFlags> faults{"faults"};
+};
+
+}  // namespace taemu

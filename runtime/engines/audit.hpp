@@ -1,0 +1,37 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "model/tester/arbiter.hpp"
+
+namespace taemu {
+
+/// Finds what UPPAAL would abort on and the tester passes over: an enabled edge that cannot be evaluated
+/// and is not granted.
+class Audit {
+ public:
+  explicit Audit(Interpreter& interpreter);
+
+  void check(Arbiter& arbiter);
+
+  /// One for each place in the model, in the order in which they arose.
+  std::vector<std::string> warnings() const { return warnings_; }
+
+ private:
+  void check_candidates(Candidates& candidates, const Request& request);
+  void mark_grants(const Decision& decision, bool granted);
+  bool is_granted(const Transition& transition) const;
+  void warn(const EvaluationError& error, EdgeId edge);
+
+  Interpreter& interpreter_;
+  const Network& network_;
+  IdSet<EdgeId> fallible_;  // its update, or an invariant afterwards, may fail
+  IdSet<EdgeId> granted_;
+  IdSet<EdgeId> warned_;  // for a broken request
+  std::set<Origin> places_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace taemu

@@ -1,0 +1,93 @@
+#include "runtime/engines/recorder.hpp"
+
+#include <algorithm>
+
+namespace taemu {
+
+Recorder::Recorder(const Plan& plan, Interpreter& interpreter, std::span<const Query> queries,
+                   const RunOptions& options)
+    : plan_(plan),
+      interpreter_(interpreter),
+      options_(options),
+      judge_(interpreter, queries, plan.settings.resolution,
+             [this](Instant instant) { return witness_at(instant); }),
+      audit_(interpreter),
+      bits_(queries.size()),
+      end_{options.ticks * options.divider} {}
+
+void Recorder::on_round(const Round& round, Arbiter& arbiter) {
+  const Decision& decision = arbiter.decision();
+  round_ = round;
+  in_grants_ = false;
+  grants_to_come_ = decision.grants.size();
+  result_.min_divider = std::max(result_.min_divider, (round.index + 1) * plan_.timers.round_length());
+  // An initial state that breaks an invariant is no state of the model, and proves nothing.
+  if (decision.bad_invariant) legal_ = false;
+  if (legal_ && round.index == 0) judge_.after_delay();
+  if (legal_) audit_.check(arbiter);
+
+  const bool closes = decision.outcome != Outcome::fires;
+  if (closes) close_tick(arbiter);
+  constexpr std::int64_t long_tick = 1024;
+  const bool may_stop = closes ? end_of_tick() < end_ : round.index % long_tick == long_tick - 1;
+  if (may_stop && options_.should_stop && options_.should_stop(round.tick)) {
+    end_ = round.fire + 1;
+    result_.finished = false;
+  }
+}
+
+void Recorder::close_tick(Arbiter& arbiter) {
+  if (arbiter.decision().outcome == Outcome::slip && result_.slips++ == 0) result_.first_slip = round_.tick;
+  if (arbiter.next_flags() == arbiter.flags()) return;
+  result_.faults.push_back({diagnose_fault(plan_, interpreter_, arbiter, round_), last_steps()});
+  legal_ = false;
+  if (options_.stop_on_fault || arbiter.next_flags().evaluation) end_ = end_of_tick();
+}
+
+void Recorder::on_grant(const Transition& transition, std::span<const Overwritten> changes) {
+  Step& step = recent_.at(result_.transitions++ % recent_.size());
+  step.tick = round_.tick;
+  step.cycle = round_.fire;
+  step.transition = transition;
+  if (options_.on_step) options_.on_step(step);
+  in_grants_ = true;
+  --grants_to_come_;
+  if (legal_) judge_.after_step(transition, changes);
+}
+
+RunResult Recorder::finish() {
+  const Tick last{(end_.count - 1) / options_.divider};
+  interpreter_.set_now(instant_of(last));
+  in_grants_ = false;
+  if (legal_) judge_.after_delay();
+  result_.ticks = last.count + 1;
+  result_.warnings = audit_.warnings();
+  for (std::size_t query = 0; query < bits_.size(); ++query) {
+    result_.observations.push_back(judge_.observation(query));
+    result_.observations.back().bit = bits_[query];
+  }
+  result_.final = interpreter_.state();
+  return std::move(result_);
+}
+
+Witness Recorder::witness_at(Instant instant) const {
+  using Seen = Witness::Seen;
+  const std::int64_t length = plan_.timers.round_length();
+  const Tick tick = tick_from(instant);
+  if (in_grants_)
+    return {tick, round_.fire + length, grants_to_come_ > 0 ? Seen::between_grants : Seen::in_round,
+            last_steps()};
+  return {tick, Cycle{tick.count * options_.divider + length - 1},
+          instant_of(tick) == instant ? Seen::in_round : Seen::between_ticks, last_steps()};
+}
+
+std::vector<Step> Recorder::last_steps() const {
+  std::vector<Step> steps;
+  for (std::int64_t i = std::max<std::int64_t>(0, result_.transitions - std::ssize(recent_));
+       i < result_.transitions; ++i) {
+    steps.push_back(recent_.at(i % recent_.size()));
+  }
+  return steps;
+}
+
+}  // namespace taemu

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+
+#include "model/tester/observer.hpp"
+#include "runtime/engines/audit.hpp"
+#include "runtime/engines/judge.hpp"
+
+namespace taemu {
+
+/// Turns what an engine tells into the result of the run, and decides when the run ends.
+class Recorder : public Observer {
+ public:
+  Recorder(const Plan& plan, Interpreter& interpreter, std::span<const Query> queries,
+           const RunOptions& options);
+
+  void on_round(const Round& round, Arbiter& arbiter) override;
+  void on_grant(const Transition& transition, std::span<const Overwritten> changes) override;
+  void on_monitor(std::size_t query, Cycle cycle) override { bits_[query] = cycle; }
+  Cycle end() const override { return end_; }
+
+  /// Once the engine has reached `end`.
+  RunResult finish();
+
+ private:
+  void close_tick(Arbiter& arbiter);
+  Witness witness_at(Instant instant) const;
+  std::vector<Step> last_steps() const;
+  Cycle end_of_tick() const { return {(round_.tick.count + 1) * options_.divider}; }
+
+  const Plan& plan_;
+  Interpreter& interpreter_;
+  const RunOptions& options_;
+  Judge judge_;
+  Audit audit_;
+  RunResult result_;
+  std::vector<std::optional<Cycle>> bits_;
+  Cycle end_;
+  Round round_;
+  bool legal_ = true;       // no fault so far
+  bool in_grants_ = false;  // the judged state comes from a grant of `round_`
+  std::size_t grants_to_come_ = 0;
+  std::array<Step, 6> recent_;  // a ring
+};
+
+}  // namespace taemu
