@@ -11,6 +11,16 @@
 #include "frontend/diagnostics/diagnostic.hpp"
 
 namespace taemu {
+namespace {
+
+/// Characters are counted ahead in blocks, so that finding a column is quick even in a file of one line.
+constexpr std::size_t block_bytes = 128;
+
+std::size_t characters_in(std::string_view text) {
+  return std::count_if(text.begin(), text.end(), starts_character);
+}
+
+}  // namespace
 
 FileId Sources::read(const std::filesystem::path& path, Origin named_at) {
   std::ifstream stream(path, std::ios::binary);
@@ -39,7 +49,18 @@ FileId Sources::add(std::string name, std::string text) {
   for (std::size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n', end + 1)) {
     line_starts.push_back(end + 1);
   }
-  return files_.add({std::move(name), std::move(text), std::move(line_starts)});
+  std::vector<std::size_t> block_starts{0};
+  for (std::size_t start = 0; start < text.size(); start += block_bytes) {
+    block_starts.push_back(block_starts.back() +
+                           characters_in(std::string_view(text).substr(start, block_bytes)));
+  }
+  return files_.add({std::move(name), std::move(text), std::move(line_starts), std::move(block_starts)});
+}
+
+std::size_t Sources::File::characters_before(std::size_t offset) const {
+  const std::size_t rest = offset % block_bytes;
+  return block_starts[offset / block_bytes] +
+         characters_in(std::string_view(text).substr(offset - rest, rest));
 }
 
 std::string_view Sources::line(Origin origin) const {
@@ -53,9 +74,9 @@ Origin Sources::origin_at(FileId id, std::size_t offset) const {
   const File& file = files_[id];
   offset = std::min(offset, file.text.size());
   const auto next_line = std::upper_bound(file.line_starts.begin(), file.line_starts.end(), offset);
-  const std::string_view before = std::string_view(file.text).substr(next_line[-1], offset - next_line[-1]);
-  return {id, static_cast<std::int32_t>(next_line - file.line_starts.begin()),
-          static_cast<std::int32_t>(std::count_if(before.begin(), before.end(), starts_character) + 1)};
+  return {
+      id, static_cast<std::int32_t>(next_line - file.line_starts.begin()),
+      static_cast<std::int32_t>(file.characters_before(offset) - file.characters_before(next_line[-1]) + 1)};
 }
 
 }  // namespace taemu

@@ -36,6 +36,9 @@ class Sources {
     std::string name;
     std::string text;
     std::vector<std::size_t> line_starts;
+    std::vector<std::size_t> block_starts;  // the characters before each block of bytes
+
+    std::size_t characters_before(std::size_t offset) const;
   };
   Table<FileId, File> files_;
 };

@@ -1,0 +1,18 @@
+find_package(BISON 3.8 REQUIRED)
+find_package(FLEX REQUIRED)
+find_package(pugixml REQUIRED)
+
+bison_target(grammar grammar.y ${CMAKE_CURRENT_BINARY_DIR}/grammar.cc
+  DEFINES_FILE ${CMAKE_CURRENT_BINARY_DIR}/grammar.hh COMPILE_FLAGS -Wall)
+flex_target(lexer lexer.l ${CMAKE_CURRENT_BINARY_DIR}/lexer.cc)
+
+taemu_library(uppaal
+  SOURCES
+    # Text to syntax tree
+    ${FLEX_lexer_OUTPUTS} ${BISON_grammar_OUTPUTS} feed.cpp nodes.cpp parse.cpp query_text.cpp refusals.cpp xml.cpp
+    # Syntax tree to network
+    automaton.cpp builder.cpp calls.cpp checker.cpp constraints.cpp functions.cpp globals.cpp model.cpp
+    places.cpp queries.cpp scope.cpp system.cpp types.cpp variables.cpp
+  PUBLIC taemu_diagnostics taemu_network
+  PRIVATE taemu_semantics pugixml::pugixml)
+target_include_directories(taemu_uppaal SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

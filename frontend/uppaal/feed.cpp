@@ -1,0 +1,218 @@
+#include "frontend/uppaal/feed.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <unordered_map>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "frontend/uppaal/limits.hpp"
+#include "frontend/uppaal/query_text.hpp"
+
+namespace taemu::uppaal::syntax {
+namespace {
+
+using Terminal = Parser::token;
+using Terminals = std::unordered_map<std::string_view, Parser::token_kind_type>;
+
+/// What is a keyword or an operator everywhere.
+const Terminals common{
+    {"int", Terminal::T_INT},     {"bool", Terminal::T_BOOL},    {"scalar", Terminal::T_SCALAR},
+    {"const", Terminal::T_CONST}, {"and", Terminal::T_AND},      {"&&", Terminal::T_AND},
+    {"or", Terminal::T_OR},       {"||", Terminal::T_OR},        {"xor", Terminal::T_XOR},
+    {"imply", Terminal::T_IMPLY}, {"not", Terminal::T_NOT},      {"**", Terminal::T_POWER},
+    {"->", Terminal::T_ARROW},    {"-->", Terminal::T_LEADS_TO},
+};
+
+/// In queries these are names.
+const Terminals of_models{
+    {"meta", Terminal::T_META},       {"urgent", Terminal::T_URGENT}, {"broadcast", Terminal::T_BROADCAST},
+    {"typedef", Terminal::T_TYPEDEF}, {"clock", Terminal::T_CLOCK},   {"chan", Terminal::T_CHAN},
+    {"struct", Terminal::T_STRUCT},   {"void", Terminal::T_VOID},     {"if", Terminal::T_IF},
+    {"else", Terminal::T_ELSE},       {"while", Terminal::T_WHILE},   {"do", Terminal::T_DO},
+    {"for", Terminal::T_FOR},         {"return", Terminal::T_RETURN}, {"assert", Terminal::T_ASSERT},
+    {"process", Terminal::T_PROCESS}, {"state", Terminal::T_STATE},   {"commit", Terminal::T_COMMIT},
+    {"init", Terminal::T_INIT},       {"trans", Terminal::T_TRANS},   {"select", Terminal::T_SELECT},
+    {"guard", Terminal::T_GUARD},     {"sync", Terminal::T_SYNC},     {"assign", Terminal::T_ASSIGN},
+    {"system", Terminal::T_SYSTEM},
+};
+
+/// Operators that share a rule of the grammar.
+const std::unordered_map<std::string_view, std::pair<Parser::token_kind_type, BinaryOp>> operators{
+    {"*", {Terminal::T_PRODUCT, BinaryOp::multiply}},
+    {"/", {Terminal::T_PRODUCT, BinaryOp::divide}},
+    {"%", {Terminal::T_PRODUCT, BinaryOp::remainder}},
+    {"<<", {Terminal::T_SHIFT, BinaryOp::shift_left}},
+    {">>", {Terminal::T_SHIFT, BinaryOp::shift_right}},
+    {"<?", {Terminal::T_EXTREME, BinaryOp::minimum}},
+    {">?", {Terminal::T_EXTREME, BinaryOp::maximum}},
+    {"<=", {Terminal::T_RELATION, BinaryOp::less_equal}},
+    {">=", {Terminal::T_RELATION, BinaryOp::greater_equal}},
+    {">", {Terminal::T_RELATION, BinaryOp::greater}},
+    {"==", {Terminal::T_EQUALITY, BinaryOp::equal}},
+    {"!=", {Terminal::T_EQUALITY, BinaryOp::not_equal}},
+    {"++", {Terminal::T_STEP, BinaryOp::add}},
+    {"--", {Terminal::T_STEP, BinaryOp::subtract}},
+    {"+=", {Terminal::T_UPDATE, BinaryOp::add}},
+    {"-=", {Terminal::T_UPDATE, BinaryOp::subtract}},
+    {"*=", {Terminal::T_UPDATE, BinaryOp::multiply}},
+    {"/=", {Terminal::T_UPDATE, BinaryOp::divide}},
+    {"%=", {Terminal::T_UPDATE, BinaryOp::remainder}},
+    {"&=", {Terminal::T_UPDATE, BinaryOp::bit_and}},
+    {"|=", {Terminal::T_UPDATE, BinaryOp::bit_or}},
+    {"^=", {Terminal::T_UPDATE, BinaryOp::bit_xor}},
+    {"<<=", {Terminal::T_UPDATE, BinaryOp::shift_left}},
+    {">>=", {Terminal::T_UPDATE, BinaryOp::shift_right}},
+};
+
+/// No level of nesting puts more than this many symbols on the parser's stack.
+constexpr std::size_t symbols_per_level = 8;
+
+}  // namespace
+
+Feed::Feed(const Errors& errors, Entry entry, std::function<Token()> source)
+    : errors_(errors),
+      entry_(entry),
+      in_query_(entry == Terminal::T_READ_QUERY || entry == Terminal::T_READ_CONDITION),
+      source_(std::move(source)) {}
+
+Parser::symbol_type Feed::next(std::size_t stack_height) {
+  if (entry_) return {*std::exchange(entry_, std::nullopt), Origin{}};
+  errors_.limit_nesting(current_.origin, static_cast<std::int32_t>(stack_height / symbols_per_level));
+  if (in_query_ && taken_ == 0) {
+    if (std::optional<Parser::symbol_type> head = query_head()) return std::move(*head);
+  }
+  const std::string previous = std::exchange(current_, take()).text;
+  if (previous == ";") extension_.reset();
+  switch (current_.kind) {
+    case Token::Kind::end: return Parser::make_END(current_.origin);
+    case Token::Kind::word: return word(previous);
+    case Token::Kind::number: return number();
+    case Token::Kind::symbol: return symbol();
+    case Token::Kind::fraction: errors_.unsupported(current_.origin, "floating-point numbers");
+    case Token::Kind::open_comment:
+      errors_.fail(current_.origin, Code::syntax, "this comment is never closed");
+    default: return Parser::make_YYUNDEF(current_.origin);
+  }
+}
+
+void Feed::fail(Origin origin, const std::string& message) const {
+  if (extension_) {
+    errors_.unsupported(extension_->origin,
+                        fmt::format("{} (`{}`)", *unsupported_keyword(extension_->text), extension_->text));
+  }
+  if (current_.kind == Token::Kind::string) errors_.unsupported(origin, "strings");
+
+  // Bison names the kind of token that it met; the user's own text says more.
+  constexpr std::string_view expecting = ", expecting ";
+  const std::size_t split = message.find(expecting);
+  std::string wanted =
+      split == std::string::npos ? "" : "; expected " + message.substr(split + expecting.size());
+  std::replace(wanted.begin(), wanted.end(), '\'', '`');
+  std::string found = fmt::format("`{}`", current_.text);
+  if (current_.kind == Token::Kind::end) found = "end of text";
+  if (current_.kind == Token::Kind::stray) found = "character";
+  errors_.fail(origin, Code::syntax, "unexpected " + found + wanted);
+}
+
+const Token& Feed::peek(std::size_t distance) {
+  while (ahead_.size() <= distance) {
+    Token token = source_();
+    if (!token.is_blank()) ahead_.push_back(std::move(token));
+  }
+  return ahead_[distance];
+}
+
+Token Feed::take() {
+  errors_.limit(peek(0).origin, ++taken_, max_tokens, "tokens");
+  Token token = std::move(ahead_.front());
+  ahead_.pop_front();
+  return token;
+}
+
+bool Feed::skip(std::initializer_list<std::string_view> texts) {
+  std::size_t distance = 0;
+  for (const std::string_view text : texts) {
+    if (peek(distance++).text != text) return false;
+  }
+  for (; distance > 0; --distance) current_ = take();
+  return true;
+}
+
+std::optional<Parser::symbol_type> Feed::query_head() {
+  const Origin origin = peek(0).origin;
+  if (skip({"E", "<", ">"})) return Parser::make_PATH(Query::Kind::possibly, origin);
+  if (skip({"A", "[", "]"})) return Parser::make_PATH(Query::Kind::invariantly, origin);
+  if (skip({"A", "<", ">"})) return Parser::make_PATH(Query::Kind::eventually, origin);
+  if (skip({"E", "[", "]"})) return Parser::make_PATH(Query::Kind::possibly_always, origin);
+  if (peek(1).text != ":" && peek(1).text != "{") return {};
+  if (skip({"sup"})) return Parser::make_EXTREMUM(Query::Kind::sup, origin);
+  if (skip({"inf"})) return Parser::make_EXTREMUM(Query::Kind::inf, origin);
+  return {};
+}
+
+Parser::symbol_type Feed::word(const std::string& previous) {
+  const std::string& text = current_.text;
+  const Origin origin = current_.origin;
+  if (previous == ".") return Parser::make_NAME({text, origin}, origin);
+  if (const auto found = common.find(text); found != common.end()) return {found->second, origin};
+  if (text == "true" || text == "false") return Parser::make_NUMBER(text == "true" ? 1 : 0, origin);
+  if (text == "forall") return Parser::make_QUANTIFIER(Expr::Kind::forall, origin);
+  if (text == "exists") return Parser::make_QUANTIFIER(Expr::Kind::exists, origin);
+  // `sum` came late to UPPAAL, and older models use it as a name.
+  if (text == "sum" && peek(0).text == "(" && peek(2).text == ":") {
+    return Parser::make_QUANTIFIER(Expr::Kind::sum, origin);
+  }
+  if (!in_query_) {
+    if (const auto found = of_models.find(text); found != of_models.end()) return {found->second, origin};
+    if (text == "priority" && previous == "chan") return Parser::make_PRIORITY(origin);
+    if ((previous == ";" || previous == "}") && peek(0).text == "{") {
+      if (text == "progress") return Parser::make_PROGRESS(origin);
+      if (text == "gantt") return Parser::make_GANTT(origin);
+      if (text == "query") return query_block();
+    }
+  }
+  if (!extension_ && unsupported_keyword(text)) extension_ = current_;
+  return Parser::make_NAME({text, origin}, origin);
+}
+
+Parser::symbol_type Feed::symbol() {
+  const Origin origin = current_.origin;
+  if (current_.text == "-u->") errors_.unsupported(origin, "game edges");
+  if (current_.text == "-->" && !in_query_) {
+    // As in `while (i-->0)`.
+    ahead_.push_front({Token::Kind::symbol, ">", {origin.file, origin.line, origin.column + 2}});
+    current_.text = "--";
+  }
+  if (const auto found = common.find(current_.text); found != common.end()) return {found->second, origin};
+  if (const auto found = operators.find(current_.text); found != operators.end()) {
+    return {found->second.first, found->second.second, origin};
+  }
+  // What is left stands for itself, except that `:=` is `=`.
+  return {current_.text.back(), origin};
+}
+
+Parser::symbol_type Feed::number() const {
+  // One too large for 64 bits stays at the largest, and is refused like any other past 32.
+  std::int64_t value = std::numeric_limits<std::int64_t>::max();
+  std::from_chars(current_.text.data(), current_.text.data() + current_.text.size(), value);
+  return Parser::make_NUMBER(value, current_.origin);
+}
+
+Parser::symbol_type Feed::query_block() {
+  const Origin origin = current_.origin;
+  const Token open = take();
+  std::int64_t depth = 1;
+  std::vector<QueryText> queries = split_queries(errors_, [&] {
+    Token token = source_();
+    if (token.kind == Token::Kind::end) errors_.fail(open.origin, Code::syntax, "this `{` is never closed");
+    if (token.text == "{") ++depth;
+    if (token.text == "}" && --depth == 0) current_ = std::exchange(token, {});
+    return token;
+  });
+  return Parser::make_QUERIES(std::move(queries), origin);
+}
+
+}  // namespace taemu::uppaal::syntax

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+// A model past one of these is refused. docs/language.md lists them.
+
+namespace taemu::uppaal {
+
+/// Levels of expressions, statements, types and partial instances. A call adds those of its function.
+constexpr std::int32_t max_nesting = 1'000;
+/// Words, numbers and operators in one piece of text.
+constexpr std::int64_t max_tokens = 4'000'000;
+/// Variables, clocks, channels and constants, counting each element and field.
+constexpr std::int64_t max_cells = 4'000'000;
+/// The same for the locals of one function, label or query.
+constexpr std::int64_t max_frame_cells = 100'000;
+constexpr std::int64_t max_processes = 100'000;
+/// Combinations of one edge's `select` values.
+constexpr std::int64_t max_selections = 100'000;
+constexpr std::int64_t max_edges = 1'000'000;
+/// Expressions, statements, declarations and locations, once templates and quantifiers are expanded.
+constexpr std::int64_t max_nodes = 8'000'000;
+
+}  // namespace taemu::uppaal

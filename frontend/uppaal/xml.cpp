@@ -1,0 +1,273 @@
+#include "frontend/uppaal/xml.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <string_view>
+#include <unordered_set>
+#include <utility>
+
+#include <fmt/format.h>
+#include <pugixml.hpp>
+
+#include "frontend/uppaal/parse.hpp"
+#include "frontend/uppaal/query_text.hpp"
+
+namespace taemu::uppaal {
+namespace {
+
+using Node = pugi::xml_node;
+
+template <class Item>
+void extend(std::vector<Item>& items, std::vector<Item> more) {
+  std::move(more.begin(), more.end(), std::back_inserter(items));
+}
+
+/// The child elements, without the text between them.
+std::vector<Node> elements(Node parent) {
+  std::vector<Node> found;
+  std::copy_if(parent.begin(), parent.end(), std::back_inserter(found),
+               [](Node child) { return child.type() == pugi::node_element; });
+  return found;
+}
+
+/// An element's name, or a label's kind.
+std::string_view role_of(Node node) {
+  return std::string_view(node.name()) == "label" ? node.attribute("kind").value() : node.name();
+}
+
+/// Drawings, comments and code for test generation change no behaviour.
+bool is_decoration(std::string_view role) {
+  return role == "nail" || role == "comment" || role == "comments" || role.starts_with("testcode");
+}
+
+std::optional<Verdict> verdict_of(Node result) {
+  // A statistical estimate is a "success" too.
+  const std::string_view type = result.attribute("type").as_string("quality");
+  const std::string_view outcome = result.attribute("outcome").value();
+  if (type == "quality" && outcome == "success") return Verdict::satisfied;
+  if (type == "quality" && outcome == "failure") return Verdict::violated;
+  return {};
+}
+
+class XmlReader {
+ public:
+  XmlReader(const Errors& errors, FileId file)
+      : errors_(errors), file_(file), raw_(errors.sources.text(file)) {}
+
+  syntax::Document read() const {
+    pugi::xml_document xml;
+    // Line ends are left as they are, so that the text keeps in step with the file.
+    constexpr unsigned options = pugi::parse_cdata | pugi::parse_escapes | pugi::parse_ws_pcdata;
+    const pugi::xml_parse_result result =
+        xml.load_buffer(raw_.data(), raw_.size(), options, pugi::encoding_utf8);
+    if (!result)
+      fail(at(result.offset), fmt::format("this is not well-formed XML: {}", result.description()));
+    const Node root = xml.document_element();
+    if (role_of(root) != "nta") fail(at(root), "this is not a UPPAAL model, whose root element is <nta>");
+    return read_document(root);
+  }
+
+ private:
+  syntax::Document read_document(Node root) const {
+    syntax::Document document;
+    for (const Node child : parts(root, {"template", "declaration", "instantiation", "queries"})) {
+      const std::string_view role = role_of(child);
+      if (role == "declaration" || role == "instantiation") {
+        extend(document.declarations, parse_declarations(errors_, text_of(child)));
+      } else if (role == "template") {
+        document.declarations.push_back({read_template(child)});
+      } else if (role == "system") {
+        syntax::Document system = parse_document(errors_, text_of(child));
+        extend(document.declarations, std::move(system.declarations));
+        extend(document.queries, std::move(system.queries));
+        document.system = std::move(system.system);
+      } else if (role == "queries") {
+        read_queries(child, document.queries);
+      } else {
+        refuse(child);
+      }
+    }
+    required(root, "system");
+    return document;
+  }
+
+  syntax::Template read_template(Node node) const {
+    syntax::Template result{.name = name_in(required(node, "name"))};
+    if (result.name.text.empty()) fail(at(node), "this template has no name");
+    for (const Node child : parts(node, {"location", "transition", "branchpoint"})) {
+      const std::string_view role = role_of(child);
+      if (role == "parameter") {
+        result.parameters = parse_parameters(errors_, text_of(child));
+      } else if (role == "declaration") {
+        result.declarations = parse_declarations(errors_, text_of(child));
+      } else if (role == "location") {
+        read_location(child, result);
+      } else if (role == "init") {
+        result.initial = attribute(child, "ref");
+      } else if (role == "transition") {
+        result.edges.push_back(read_edge(child));
+      } else if (role != "name") {
+        refuse(child);
+      }
+    }
+    return result;
+  }
+
+  void read_location(Node node, syntax::Template& owner) const {
+    syntax::Location location{.id = attribute(node, "id")};
+    for (const Node child : parts(node, {})) {
+      const std::string_view role = role_of(child);
+      if (role == "name") {
+        location.name = name_in(child).text;
+      } else if (role == "invariant") {
+        location.invariant = parse_expression(errors_, text_of(child));
+      } else if (role == "urgent" || role == "committed") {
+        owner.marks.push_back(
+            {location.id, role == "urgent" ? Location::Kind::urgent : Location::Kind::committed});
+      } else {
+        refuse(child);
+      }
+    }
+    owner.locations.push_back(std::move(location));
+  }
+
+  syntax::Edge read_edge(Node node) const {
+    if (!node.attribute("controllable").as_bool(true)) errors_.unsupported(at(node), "game edges");
+    syntax::Edge edge{.source = attribute(required(node, "source"), "ref"),
+                      .target = attribute(required(node, "target"), "ref"),
+                      .origin = at(node)};
+    for (const Node child : parts(node, {})) {
+      const std::string_view role = role_of(child);
+      if (role == "select") {
+        edge.selects = parse_selects(errors_, text_of(child));
+      } else if (role == "guard") {
+        edge.guard = parse_expression(errors_, text_of(child));
+      } else if (role == "synchronisation") {
+        edge.sync = parse_sync(errors_, text_of(child));
+      } else if (role == "assignment") {
+        edge.update = parse_update(errors_, text_of(child));
+      } else if (role != "source" && role != "target") {
+        refuse(child);
+      }
+    }
+    return edge;
+  }
+
+  void read_queries(Node list, std::vector<syntax::QueryText>& queries) const {
+    for (const Node node : list.children("query")) {
+      const Node formula = node.child("formula");
+      std::optional<syntax::QueryText> query =
+          formula ? single_query(errors_, text_of(formula)) : std::nullopt;
+      if (!query) continue;
+      for (const std::optional<Verdict> stated :
+           {expected_verdict(node.child_value("comment")), verdict_of(node.child("expect")),
+            verdict_of(node.child("result"))}) {
+        if (stated) query->stored = stated;
+      }
+      queries.push_back(std::move(*query));
+    }
+  }
+
+  /// The children that mean something. Only the `repeatable` ones may occur twice.
+  std::vector<Node> parts(Node parent, std::initializer_list<std::string_view> repeatable) const {
+    std::vector<Node> found;
+    std::unordered_set<std::string_view> seen;
+    for (const Node child : elements(parent)) {
+      const std::string_view role = role_of(child);
+      if (is_decoration(role) || is_blank_label(child)) continue;
+      const bool repeats = std::find(repeatable.begin(), repeatable.end(), role) != repeatable.end();
+      if (!repeats && !seen.insert(role).second && role != "lsc") {
+        fail(at(child), fmt::format("this <{}> has a second `{}`", parent.name(), role));
+      }
+      found.push_back(child);
+    }
+    return found;
+  }
+
+  bool is_blank_label(Node node) const {
+    return std::string_view(node.name()) == "label" && !single_query(errors_, text_of(node));
+  }
+
+  [[noreturn]] void refuse(Node node) const {
+    const std::string_view role = role_of(node);
+    if (role == "branchpoint" || role == "probability") errors_.unsupported(at(node), "branch points");
+    if (role == "exponentialrate") errors_.unsupported(at(node), "exponential rates");
+    if (role == "lsc") errors_.unsupported(at(node), "live sequence charts");
+    if (role == "imports") errors_.unsupported(at(node), "imports");
+    fail(at(node), fmt::format("`{}` has no meaning in a <{}>", role, node.parent().name()));
+  }
+
+  Node required(Node parent, const char* name) const {
+    const Node child = parent.child(name);
+    if (!child) fail(at(parent), fmt::format("this <{}> has no <{}>", parent.name(), name));
+    return child;
+  }
+
+  syntax::Name attribute(Node node, const char* name) const {
+    const std::string value = node.attribute(name).value();
+    if (value.empty()) fail(at(node), fmt::format("this <{}> has no `{}`", node.name(), name));
+    return {value, at(node)};
+  }
+
+  /// The one word in an element, if it has any.
+  syntax::Name name_in(Node node) const {
+    const std::optional<syntax::QueryText> text = single_query(errors_, text_of(node));
+    if (!text) return {"", at(node)};
+    const Token& first = text->tokens.front();
+    if (first.kind != Token::Kind::word || text->tokens.size() > 1) {
+      errors_.fail(first.origin, Code::syntax, fmt::format("`{}` is not a valid name", text->formula));
+    }
+    return {first.text, first.origin};
+  }
+
+  Passage text_of(Node node) const {
+    Passage passage{.anchors = {{0, at(node)}}};
+    for (const Node piece : node.children()) {
+      if (piece.type() == pugi::node_element) refuse(piece);
+      const std::size_t start = passage.text.size();
+      passage.anchors.push_back({start, at(piece.offset_debug())});
+      passage.text += piece.value();
+      if (piece.type() == pugi::node_pcdata) anchor_entities(passage, start, piece.offset_debug());
+    }
+    return passage;
+  }
+
+  /// Walks the text and the file side by side, and adds an anchor wherever an entity puts them out of step.
+  void anchor_entities(Passage& passage, std::size_t position, std::size_t in_file) const {
+    const std::string_view text = passage.text;
+    while (position < text.size() && in_file < raw_.size()) {
+      const bool decoded =
+          raw_[in_file] == '&' && (text[position] != '&' || is_ampersand(raw_.substr(in_file)));
+      ++position;
+      if (!decoded) {
+        ++in_file;
+        continue;
+      }
+      while (position < text.size() && !starts_character(text[position])) ++position;
+      in_file = std::min(raw_.find(';', in_file), raw_.size()) + 1;
+      passage.anchors.push_back({position, at(in_file)});
+    }
+  }
+
+  static bool is_ampersand(std::string_view raw) {
+    return raw.starts_with("&amp;") || raw.starts_with("&#38;") || raw.starts_with("&#x26;");
+  }
+
+  Origin at(std::size_t offset) const { return errors_.sources.origin_at(file_, offset); }
+  /// An element's offset is that of its name, just after the `<`.
+  Origin at(Node element) const { return at(element.offset_debug() - 1); }
+
+  [[noreturn]] void fail(Origin origin, std::string message) const {
+    errors_.fail(origin, Code::bad_xml, std::move(message));
+  }
+
+  const Errors& errors_;
+  FileId file_;
+  std::string_view raw_;
+};
+
+}  // namespace
+
+syntax::Document read_xml(const Errors& errors, FileId file) { return XmlReader(errors, file).read(); }
+
+}  // namespace taemu::uppaal

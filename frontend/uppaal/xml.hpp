@@ -1,0 +1,11 @@
+#pragma once
+
+#include "frontend/uppaal/refusals.hpp"
+#include "frontend/uppaal/syntax.hpp"
+
+namespace taemu::uppaal {
+
+/// Reads a model as UPPAAL's editor saves it. The DTD is neither fetched nor used.
+syntax::Document read_xml(const Errors& errors, FileId file);
+
+}  // namespace taemu::uppaal
