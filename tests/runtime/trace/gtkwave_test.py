@@ -1,0 +1,77 @@
+"""GTKWave itself opens the traces, through their views."""
+import json
+import os
+import re
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from program import ROOT, ProgramTest, run
+
+AIRBAG = ROOT / "scenarios/airbag/airbag.yaml"
+CYCLE_NS = 20
+
+
+@unittest.skipUnless(shutil.which("gtkwave") and shutil.which("xvfb-run"), "needs gtkwave and xvfb")
+class GtkWave(ProgramTest):
+    def open(self, name: str, *cycles: int) -> dict[str, str]:
+        """Moves the folder `out`, opens a view in it from elsewhere, and checks that it shows every signal."""
+        moved = (self.folder / "out").rename(self.folder / "moved away")
+        script = Path(__file__).with_name("read_view.tcl")
+        # `timeout` ends a GTKWave that waits in a dialog, and so lets xvfb-run end its server.
+        command = ["xvfb-run", "-a", "timeout", "60", "gtkwave", "-S", str(script), f"{moved}/{name}.gtkw"]
+        times = " ".join(str(cycle * CYCLE_NS) for cycle in cycles)
+        done = subprocess.run(command, cwd=self.folder, env=os.environ | {"TIMES": times},
+                              capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        seen = dict(re.findall(r"^seen (\S+) (.*)$", done.stdout, re.MULTILINE))
+        declared = str((moved / f"{name}.vcd").read_text().count("$var "))
+        self.assertEqual((seen["signals"], seen["rows"]), (declared, declared))
+        return seen
+
+    def test_the_airbag_deploys_on_cycle_1352(self) -> None:
+        run(AIRBAG, self.folder / "out")
+        cycles = (1351, 1352, 1353)
+        seen = self.open("airbag", *cycles)
+        for name, values in {
+            "Controller.deploy_send_ack": ["0", "1", "0"],
+            "Controller.location": ["inflater_activation_comp", "inflater_activation_comp", "done"],
+            "Actuator.location": ["inactive", "inactive", "activated"],
+            "Controller.x[63:0]": ["17", "17", "17"],
+            "stage": ["REQUEST", "FIRE", "COMPARE"],
+        }.items():
+            self.assertEqual([seen[f"tester.{name}@{cycle * CYCLE_NS}"] for cycle in cycles], values, name)
+        self.assertEqual(seen["start"], "0")
+        self.assertIn(int(seen["end"]), range(1353 * CYCLE_NS, 2000 * CYCLE_NS))
+
+    def test_the_marker_is_on_a_late_failure_and_in_sight(self) -> None:
+        model = self.write("late.xta", """process P() { clock x, y; state a { y <= 300 }; init a;
+                                          trans a -> a { guard x == 1; assign x = 0; }; } system P;""")
+        fault = run(model, self.folder / "out").report["faults"][0]
+        seen = self.open("late")
+        self.assertEqual(int(seen["marker"]), fault["cycle"] * CYCLE_NS)
+        self.assertIn(int(seen["marker"]), range(int(seen["start"]), int(seen["end"])))
+        self.assertGreater(int(seen["start"]), 0)
+
+    def test_awkward_names_stay_legal_and_distinct(self) -> None:
+        self.write("names.xta", """
+            int a[2] = {1, -2}, a_1 = 3, b$ = 4, b# = 5; struct { int f; } s = {6};
+            process globals() { int location = 7; state on$; init on$; }
+            process clk(const int[-1,0] i) { state idle; init idle; }
+            process now() { state idle; init idle; }
+            system globals, clk, now;""")
+        names = ['a: "b" {c} $end [3:0]', "a b c end 3 0", "*", "\u0159\u20ac"]
+        scenario = self.write("odd {name}: 1.yaml", json.dumps({
+            "model": "names.xta", "run": {"ticks": 2},
+            "queries": [{"name": name, "formula": "E<> a_1 == 3"} for name in names]}))
+        run(scenario, self.folder / "out")
+        seen = self.open(scenario.stem, 0)
+        for name, value in {
+            "globals.a_0[15:0]": "1", "globals.a_1_2[15:0]": "-2", "globals.a_1[15:0]": "3",
+            "globals.b[15:0]": "4", "globals.b_2[15:0]": "5", "globals.s_f[15:0]": "6",
+            "globals_2.location_2[15:0]": "7", "globals_2.location": "on$",
+            "clk_m1.location": "idle", "now_2.location": "idle",
+        }.items():
+            self.assertEqual(seen[f"tester.{name}@0"], value, name)
+        self.assertEqual(sum(name.startswith("tester.monitors.") for name in seen), len(names))
