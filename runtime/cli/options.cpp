@@ -96,6 +96,14 @@ Exit status: 0 all checks passed, 1 a check failed, 2 bad input or usage,
 3 taemu or its surroundings broke.
 )";
 
+std::vector<std::string> option_names() {
+  std::vector<std::string> names;
+  for (const OptionSpec& spec : specs) {
+    if (!spec.help.empty()) names.emplace_back(spec.name);
+  }
+  return names;
+}
+
 std::string advice_for_unknown(std::string_view option) {
   const std::string_view name = option.substr(std::min(option.find_first_not_of('-'), option.size()));
   const std::vector<std::string> names = option_names();
@@ -176,14 +184,6 @@ std::string help_text() {
       text += fmt::format("  {:<27}{}\n", fmt::format("--{} {}", spec.name, spec.value), spec.help);
   }
   return text.append(help_tail);
-}
-
-std::vector<std::string> option_names() {
-  std::vector<std::string> names;
-  for (const OptionSpec& spec : specs) {
-    if (!spec.help.empty()) names.emplace_back(spec.name);
-  }
-  return names;
 }
 
 }  // namespace taemu

@@ -33,7 +33,4 @@ BadInput usage_error(std::string message, std::string advice = "see taemu --help
 
 std::string help_text();
 
-/// The options that this version has, without their dashes.
-std::vector<std::string> option_names();
-
 }  // namespace taemu

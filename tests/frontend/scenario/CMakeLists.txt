@@ -1,0 +1,1 @@
+taemu_test(scenario SOURCES scenario_test.cpp LINK taemu_scenario)

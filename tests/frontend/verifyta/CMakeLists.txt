@@ -1,0 +1,1 @@
+taemu_test(verifyta SOURCES log_test.cpp LINK taemu_verifyta)

@@ -1,0 +1,3 @@
+foreach(group Usage Batches Queries References Runs Outputs)
+  taemu_script_test(CommandLine.${group} cli_test.${group})
+endforeach()
