@@ -36,6 +36,7 @@ constexpr std::array table{
     CodeInfo{Code::bad_system, "bad-system", Severity::error},
     CodeInfo{Code::urgent_clock_guard, "urgent-clock-guard", Severity::warning},
     CodeInfo{Code::channel_kind, "channel-kind", Severity::warning},
+    CodeInfo{Code::starts_out_of_range, "starts-out-of-range", Severity::warning},
 };
 
 }  // namespace

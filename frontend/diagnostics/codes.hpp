@@ -40,6 +40,7 @@ enum class Code : std::uint8_t {
   bad_system,
   urgent_clock_guard,
   channel_kind,
+  starts_out_of_range,
 };
 
 enum class Severity : std::uint8_t { warning, error };

@@ -88,6 +88,10 @@ class AutomatonBuilder {
       if (!location.name.empty())
         builder_.declare(scope_, location.name, location.id.origin, find(location.id));
     }
+    // Reports call an unnamed location by its id, so queries may too, unless that name is taken.
+    for (const syntax::Location& location : automaton_.locations) {
+      if (location.name.empty()) scope_.add(location.id.text, location.id.origin, find(location.id));
+    }
   }
 
   LocationId find(const syntax::Name& id) const {

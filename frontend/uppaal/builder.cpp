@@ -42,9 +42,9 @@ void Builder::reject(Origin origin, Code code, std::string message, std::string 
   if (!rehearsing_) fail(origin, code, std::move(message), std::move(advice));
 }
 
-void Builder::warn(Origin origin, Code code, std::string message) {
-  if (rehearsing_ || !warned_.emplace(origin, code).second) return;
-  warnings.push_back(describe(origin, code, std::move(message)));
+void Builder::warn(Origin origin, Code code, std::string message, std::string advice) {
+  if (rehearsing_ || std::ssize(warnings) == max_warnings || !warned_.emplace(origin, code).second) return;
+  warnings.push_back(describe(origin, code, std::move(message), std::move(advice)));
 }
 
 void Builder::spend(Origin origin, std::int64_t nodes) {

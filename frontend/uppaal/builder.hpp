@@ -55,7 +55,7 @@ class Builder : public Errors {
   /// Fails because of a value. In a rehearsal values mean nothing, so there it returns.
   void reject(Origin origin, Code code, std::string message, std::string advice = {}) const;
   /// Warns once for each place, however many processes share it.
-  void warn(Origin origin, Code code, std::string message);
+  void warn(Origin origin, Code code, std::string message, std::string advice = {});
   /// Counts nodes towards their limit.
   void spend(Origin origin, std::int64_t nodes = 1);
 

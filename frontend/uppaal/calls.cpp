@@ -46,7 +46,6 @@ Value Checker::call(const syntax::Expr& expr) {
 Value Checker::call_routine(const Routine& routine, const syntax::Expr& expr) {
   Call node{routine.id};
   std::vector<ExprId> preludes;
-  std::size_t ordered = 0;  // the arguments before this are evaluated among the preludes
   for (std::size_t i = 0; i < routine.parameters.size(); ++i) {
     const Routine::Parameter& parameter = routine.parameters[i];
     const DataType& type = *parameter.type.type;
@@ -56,14 +55,6 @@ Value Checker::call_routine(const Routine& routine, const syntax::Expr& expr) {
       continue;
     }
     Object passed = parameter.reference ? pass_reference(parameter, argument) : aggregate(argument, type);
-    // A prelude runs before the call, so the values to its left must be taken before it.
-    for (; passed.prelude && ordered < i; ++ordered) {
-      auto* earlier = std::get_if<ExprId>(&node.arguments[ordered]);
-      if (earlier == nullptr || builder_.literal_value(*earlier)) continue;
-      const Object kept = temporary(*builder_.wide_int, "argument", expr.origin);
-      preludes.push_back(builder_.add(Assign{kept.place, *earlier}, expr.origin));
-      *earlier = builder_.load(kept, expr.origin);
-    }
     if (passed.prelude) preludes.push_back(passed.prelude);
     node.arguments.emplace_back(std::move(passed.place));
   }

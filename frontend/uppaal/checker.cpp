@@ -69,7 +69,7 @@ Value Checker::value(const syntax::Expr& expr) {
     case Kind::negate: return negate(expr);
     case Kind::logical_not: return logical_not(expr);
     case Kind::binary: return binary(expr);
-    case Kind::chain: return chain(expr);
+    case Kind::chain: return expr.op == BinaryOp::comma ? sequence(expr) : logical_chain(expr);
     case Kind::conditional: return conditional(expr);
     case Kind::assign:
     case Kind::post_assign: return assign(expr, expr.operands[0]);
@@ -98,11 +98,12 @@ ExprId Checker::as_integer(const Value& given, Origin origin, const DataType* sc
   mismatch(fmt::format("a member of its own `{}`", spelling_of(*scalar_set)), given, origin);
 }
 
-ExprId Checker::effect(const syntax::Expr& expr) {
-  const Value given = value(expr);
+ExprId Checker::effect(const syntax::Expr& expr) { return as_effect(value(expr), expr.origin); }
+
+ExprId Checker::as_effect(const Value& given, Origin origin) {
   if (const auto* done = std::get_if<Effect>(&given)) return done->id;
   if (const Object* whole = as_aggregate(given); whole != nullptr && whole->prelude) return whole->prelude;
-  return as_integer(given, expr.origin, scalar_set_of(given));
+  return as_integer(given, origin, scalar_set_of(given));
 }
 
 Object Checker::object(const syntax::Expr& expr, std::string_view wanted) {
@@ -159,6 +160,19 @@ Value Checker::equality(const syntax::Expr& expr, const Value& left, const Value
   ExprId test = builder_.add(Bulk{Bulk::Op::equal, a.place, b->place}, expr.origin);
   if (expr.op == BinaryOp::not_equal) test = builder_.unary(UnaryOp::logical_not, test, expr.origin);
   return Integer{builder_.sequence(builder_.sequence(a.prelude, b->prelude, expr.origin), test, expr.origin)};
+}
+
+Value Checker::sequence(const syntax::Expr& expr) {
+  std::vector<ExprId> effects;
+  bool has_value = false;
+  for (const syntax::Expr& operand : expr.operands) {
+    const Value given = value(operand);
+    effects.push_back(as_effect(given, operand.origin));
+    has_value = !std::holds_alternative<Effect>(given) && as_aggregate(given) == nullptr;
+  }
+  const ExprId id = builder_.chain(BinaryOp::comma, effects, expr.origin);
+  if (has_value) return Integer{id};
+  return Effect{id};
 }
 
 Value Checker::conditional(const syntax::Expr& expr) {

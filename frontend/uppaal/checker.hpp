@@ -73,9 +73,11 @@ class Checker {
 
  private:
   // checker.cpp
+  ExprId as_effect(const Value& given, Origin origin);
   Value number(const syntax::Expr& expr);
   Value binary(const syntax::Expr& expr);
   Value equality(const syntax::Expr& expr, const Value& left, const Value& right);
+  Value sequence(const syntax::Expr& expr);
   Value conditional(const syntax::Expr& expr);
   Value choose_aggregate(ExprId condition, const Object& then, const Object& otherwise, Origin origin);
   Value quantifier(const syntax::Expr& expr);
@@ -113,7 +115,7 @@ class Checker {
   Value clock_bound(ClockSum left, BinaryOp relation, ClockSum right, Origin origin);
   Value rate(const Derivative& clock, ExprId speed, const syntax::Expr& expr);
   Value mix(const syntax::Expr& expr, const Value& left, const Value& right);
-  Value chain(const syntax::Expr& expr);
+  Value logical_chain(const syntax::Expr& expr);
   Value join(BinaryOp op, const std::vector<Value>& operands, Origin origin);
   /// Only a query may treat a clock comparison as any other truth value.
   void require_query(Origin origin, std::string_view action) const;

@@ -158,13 +158,7 @@ Value Checker::mix(const syntax::Expr& expr, const Value& left, const Value& rig
   return Constraint{builder_.binary(expr.op, a, b, expr.origin)};
 }
 
-Value Checker::chain(const syntax::Expr& expr) {
-  if (expr.op == BinaryOp::comma) {
-    std::vector<ExprId> effects;
-    effects.reserve(expr.operands.size());
-    for (const syntax::Expr& operand : expr.operands) effects.push_back(effect(operand));
-    return Integer{builder_.chain(expr.op, effects, expr.origin)};
-  }
+Value Checker::logical_chain(const syntax::Expr& expr) {
   // A query drops what a constant cuts off, as `P(i + 1)` is in `i < N imply P(i + 1).done`. A label
   // keeps it, because conflicts are decided from the text.
   std::vector<Value> operands;

@@ -79,13 +79,15 @@ Feed::Feed(const Errors& errors, Entry entry, std::function<Token()> source)
       source_(std::move(source)) {}
 
 Parser::symbol_type Feed::next(std::size_t stack_height) {
-  if (entry_) return {*std::exchange(entry_, std::nullopt), Origin{}};
+  if (!std::exchange(started_, true)) return {entry_, Origin{}};
   errors_.limit_nesting(current_.origin, static_cast<std::int32_t>(stack_height / symbols_per_level));
-  if (in_query_ && taken_ == 0) {
+  if (entry_ == Terminal::T_READ_QUERY && taken_ == 0) {
     if (std::optional<Parser::symbol_type> head = query_head()) return std::move(*head);
+    lacks_form_ = true;
   }
   const std::string previous = std::exchange(current_, take()).text;
   if (previous == ";") extension_.reset();
+  if (current_.text == "-->") lacks_form_ = false;
   switch (current_.kind) {
     case Token::Kind::end: return Parser::make_END(current_.origin);
     case Token::Kind::word: return word(previous);
@@ -114,7 +116,9 @@ void Feed::fail(Origin origin, const std::string& message) const {
   std::string found = fmt::format("`{}`", current_.text);
   if (current_.kind == Token::Kind::end) found = "end of text";
   if (current_.kind == Token::Kind::stray) found = "character";
-  errors_.fail(origin, Code::syntax, "unexpected " + found + wanted);
+  errors_.fail(
+      origin, Code::syntax, "unexpected " + found + wanted,
+      lacks_form_ ? "a query starts with `E<>`, `A[]`, `A<>`, `E[]`, `sup` or `inf`, or holds `-->`" : "");
 }
 
 const Token& Feed::peek(std::size_t distance) {

@@ -38,8 +38,10 @@ class Feed {
   Parser::symbol_type query_block();
 
   const Errors& errors_;
-  std::optional<Entry> entry_;
+  Entry entry_;
   bool in_query_;
+  bool started_ = false;
+  bool lacks_form_ = false;  // a query that so far is only a predicate
   std::function<Token()> source_;
   std::deque<Token> ahead_;
   Token current_;

@@ -1,4 +1,4 @@
-/* The shapes of UPPAAL's tokens. Which words are keywords depends on their place, and is left to parse.cpp. */
+/* The shapes of UPPAAL's tokens. Which words are keywords depends on their place, and is left to Feed. */
 
 %option reentrant noyywrap nounput noinput nodefault never-interactive 8bit warn
 %option prefix="taemu_uppaal_"
@@ -13,6 +13,7 @@ using Kind = taemu::uppaal::Token::Kind;
 #define yyterminate() return Kind::end
 %}
 
+newline   \r\n?|\n
 digits    [0-9]+
 exponent  [eE][-+]?{digits}
 comment   "/*"([^*\0]|"*"+[^*/\0])*"*"*
@@ -27,9 +28,9 @@ equals    ([-+*/%&|^<>=!:]|"<<"|">>")"="
 \"[^"\n\0]*\"                                return Kind::string;
 {operator}|{equals}                          return Kind::symbol;
 [-+*/%&|^<>=!?:;,.'(){}\[\]]                 return Kind::symbol;
-[ \t\r\f\v]+|\\[ \t\r]*\n|\xC2\xA0           return Kind::space;
-\n                                           return Kind::newline;
-"//"[^\n\0]*                                 return Kind::comment;
+[ \t\f\v]+|\\[ \t]*{newline}|\xC2\xA0        return Kind::space;
+{newline}                                    return Kind::newline;
+"//"[^\r\n\0]*                               return Kind::comment;
 {comment}"*/"                                return Kind::comment;
 {comment}                                    return Kind::open_comment;
 .[\x80-\xBF]{0,3}                            return Kind::stray;

@@ -18,33 +18,35 @@ using Kind = syntax::Query::Kind;
 struct Foreign {
   std::string_view what;
   std::array<std::string_view, 5> start;
+  std::string_view mark;  // a token that it must hold besides
 };
 
 constexpr std::string_view statistical = "statistical queries";
 constexpr std::string_view games = "queries about games and strategies";
 
 constexpr std::array<Foreign, 21> foreign_kinds{{
-    {statistical, {"Pr"}},
+    {statistical, {"Pr"}, "("},
     {statistical, {"Pmax"}},
-    {statistical, {"simulate"}},
-    {statistical, {"E", "["}},
+    {statistical, {"simulate"}, "{"},
+    {statistical, {"E", "["}, "<="},
     {games, {"control", ":"}},
     {games, {"control", "["}},
     {games, {"control_t"}},
     {games, {"E", "<", ">", "control", ":"}},
-    {games, {"{"}},
-    {games, {"strategy"}},
+    {games, {"{"}, "control"},
+    {games, {"strategy"}, "="},
     {games, {"saveStrategy", "("}},
     {games, {"loadStrategy"}},
     {games, {"minE", "("}},
     {games, {"maxE", "("}},
     {games, {"minPr", "["}},
     {games, {"maxPr", "["}},
-    {games, {"enforce"}},
+
     {"`bounds` queries", {"bounds", ":"}},
     {"`bounds` queries", {"bounds", "{"}},
     {"queries about live sequence charts", {"sat", ":"}},
-    {"until queries", {"A", "["}},
+    {"until queries", {"A", "["}, "U"},
+    {"until queries", {"A", "["}, "W"},
 }};
 
 bool starts_with(const std::vector<Token>& tokens, std::array<std::string_view, 5> start) {
@@ -78,7 +80,7 @@ std::optional<std::string_view> foreign_kind(const std::vector<Token>& tokens) {
   if (tokens.rbegin()[1].text == "under" && tokens.back().kind == Token::Kind::word) return games;
   if (has("-->") || starts_with(tokens, {"A", "[", "]"}) || starts_with(tokens, {"E", "[", "]"})) return {};
   for (const Foreign& kind : foreign_kinds) {
-    if (starts_with(tokens, kind.start)) return kind.what;
+    if (starts_with(tokens, kind.start) && (kind.mark.empty() || has(kind.mark))) return kind.what;
   }
   return {};
 }

@@ -77,14 +77,15 @@ void initialise(Builder& builder, const Scope& scope, const Object& part, const 
   }
 }
 
-void require_zero_in_range(const Builder& builder, const Object& variable, Origin origin) {
+void warn_if_zero_is_outside(Builder& builder, const Object& variable, Origin origin) {
   for (const CellId cell : builder.network.cells_of(variable.place.symbol)) {
     const Type& type = builder.network.type_of(cell);
     if (!type.is_data() || type.range.contains(0)) continue;
-    builder.reject(origin, Code::out_of_range,
-                   fmt::format("`{}` would start at 0, which is outside the range {}..{}",
-                               local_name_of(builder.network, cell), type.range.low, type.range.high),
-                   "give it an initial value");
+    builder.warn(origin, Code::starts_out_of_range,
+                 fmt::format("`{}` starts at 0, which is outside its range {}..{}",
+                             local_name_of(builder.network, cell), type.range.low, type.range.high),
+                 "give it an initial value");
+    return;
   }
 }
 
@@ -117,7 +118,7 @@ Entity define(Builder& builder, const Scope& scope, const syntax::Name& name, co
   }
   Object stored = builder.add_stored(name, type);
   if (initialiser == nullptr) {
-    require_zero_in_range(builder, stored, name.origin);
+    warn_if_zero_is_outside(builder, stored, name.origin);
     return stored;
   }
   for_each_piece(builder, stored, *initialiser, [&](const Object& part, const syntax::Expr& expr) {

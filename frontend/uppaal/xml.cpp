@@ -70,7 +70,7 @@ class XmlReader {
  private:
   syntax::Document read_document(Node root) const {
     syntax::Document document;
-    for (const Node child : parts(root, {"template", "declaration", "instantiation", "queries"})) {
+    for (const Node child : parts(root, {"template", "declaration", "instantiation", "queries", "lsc"})) {
       const std::string_view role = role_of(child);
       if (role == "declaration" || role == "instantiation") {
         extend(document.declarations, parse_declarations(errors_, text_of(child)));
@@ -174,9 +174,9 @@ class XmlReader {
     std::unordered_set<std::string_view> seen;
     for (const Node child : elements(parent)) {
       const std::string_view role = role_of(child);
-      if (is_decoration(role) || is_blank_label(child)) continue;
+      if (is_decoration(role) || is_blank(child)) continue;
       const bool repeats = std::find(repeatable.begin(), repeatable.end(), role) != repeatable.end();
-      if (!repeats && !seen.insert(role).second && role != "lsc") {
+      if (!repeats && !seen.insert(role).second) {
         fail(at(child), fmt::format("this <{}> has a second `{}`", parent.name(), role));
       }
       found.push_back(child);
@@ -184,8 +184,9 @@ class XmlReader {
     return found;
   }
 
-  bool is_blank_label(Node node) const {
-    return std::string_view(node.name()) == "label" && !single_query(errors_, text_of(node));
+  bool is_blank(Node node) const {
+    const std::string_view name = node.name();
+    return (name == "label" || name == "imports") && !single_query(errors_, text_of(node));
   }
 
   [[noreturn]] void refuse(Node node) const {
@@ -247,11 +248,11 @@ class XmlReader {
       in_file = std::min(raw_.find(';', in_file), raw_.size()) + 1;
       passage.anchors.push_back({position, at(in_file)});
     }
+    // `&#0;` would cut the text short.
+    if (in_file < raw_.size() && raw_[in_file] != '<') fail(at(in_file), "XML does not allow this character");
   }
 
-  static bool is_ampersand(std::string_view raw) {
-    return raw.starts_with("&amp;") || raw.starts_with("&#38;") || raw.starts_with("&#x26;");
-  }
+  static bool is_ampersand(std::string_view raw) { return raw.starts_with("&amp;") || raw.starts_with("&#"); }
 
   Origin at(std::size_t offset) const { return errors_.sources.origin_at(file_, offset); }
   /// An element's offset is that of its name, just after the `<`.
