@@ -1,0 +1,1 @@
+taemu_test(diagnostics SOURCES diagnostics_test.cpp LINK taemu_diagnostics)
