@@ -41,6 +41,7 @@ const YamlNode* child(const YamlNode& map, std::string_view key) {
 /// Names the cause where a stray key comes from punctuation that YAML took as its own.
 std::string advice_for_stray(const YamlNode& entry, std::string_view section) {
   const std::string& key = entry.key;
+  if (key.find("\u00A0") != std::string::npos) return std::string(no_break_advice);
   if (entry.kind == Kind::nothing && key.find_first_of("0123456789") == 0)
     return "a comma ends a value here; write decimals as 0.5, and thousands as 1000 or 1_000";
   if (entry.kind == Kind::nothing && key.find(':') != std::string::npos) return "put a space after the colon";
@@ -144,7 +145,8 @@ class Reader {
     check_map(map);
     for (const YamlNode& entry : map.children) {
       if (const std::string advice = advice_for_stray(entry, map.key); !advice.empty())
-        fail(entry.origin, Code::bad_value, fmt::format("'{}' has no value", entry.key), advice);
+        fail(entry.origin, Code::bad_value, fmt::format("'{}' is not a name with a value", entry.key),
+             advice);
       checked(entry, [&](const Snippet& value) {
         set(scenario_, {entry.key, entry.key_origin}, value.text);
       });

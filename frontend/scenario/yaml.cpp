@@ -152,7 +152,11 @@ class Builder final : public YAML::EventHandler {
   int document_start_ = -1;
 };
 
-std::string advice_for(std::string_view line) {
+std::string advice_for(std::string_view text, std::string_view line) {
+  if (text.find(":\u00A0") != std::string_view::npos || text.find("\n\u00A0") != std::string_view::npos)
+    return std::string(no_break_advice);
+  if (text.find('\r') < text.size() && text.find('\n') == std::string_view::npos)
+    return "the lines end in CR alone; save the file with LF or CRLF";
   if (line.starts_with('\t')) return "indent with spaces; YAML does not allow tabs there";
   const bool has_formula = line.find("[]") != std::string_view::npos ||
                            line.find("<>") != std::string_view::npos ||
@@ -171,7 +175,7 @@ YamlNode parse_yaml(const Sources& sources, FileId file) {
   } catch (const YAML::Exception& problem) {
     const Origin origin = builder.origin_of(problem.mark);
     throw BadInput(diagnose(sources, origin, Code::yaml_syntax, "this is not valid YAML: " + problem.msg,
-                            advice_for(sources.line(origin))));
+                            advice_for(sources.text(file), sources.line(origin))));
   }
   if (builder.root.kind == YamlNode::Kind::nothing) builder.root.origin = sources.origin_at(file, 0);
   return std::move(builder.root);

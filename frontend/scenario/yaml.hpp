@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "frontend/diagnostics/diagnostic.hpp"
@@ -22,6 +23,9 @@ struct YamlNode {
 
 /// The most values that one file may hold, with its aliases written out.
 constexpr std::int64_t max_yaml_nodes = 100'000;
+
+constexpr std::string_view no_break_advice =
+    "YAML does not take a no-break space, as copied from a web page, for a space; type it again";
 
 /// Reads a file's one document. Throws BadInput, also for a key that stands twice.
 YamlNode parse_yaml(const Sources& sources, FileId file);

@@ -15,8 +15,8 @@ namespace {
 /// The values are the terminal's codes.
 enum class Style : std::uint8_t { bold = 1, faint = 2, red = 31, green = 32, yellow = 33 };
 
-/// A longer title gets a line of its own, and a longer finding pushes only its own line out.
-constexpr std::size_t widest_column = 48;
+constexpr std::size_t widest_title = 48;    // a longer one gets a line of its own
+constexpr std::size_t widest_finding = 72;  // a longer one pushes only its own line out
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ") {
   return fmt::format("{}", fmt::join(parts, separator));
@@ -165,8 +165,8 @@ class Summary {
     bool any_reference = false;
     for (const QueryReport& query : run_.queries) {
       const std::size_t title = width_of(one_line(query.requirement.title()));
-      if (title <= widest_column) title_width = std::max(title_width, title);
-      finding_width = std::max(finding_width, std::min(width_of(finding(query)), widest_column));
+      if (title <= widest_title) title_width = std::max(title_width, title);
+      finding_width = std::max(finding_width, std::min(width_of(finding(query)), widest_finding));
       any_reference = any_reference || query.requirement.reference;
     }
     paragraph();

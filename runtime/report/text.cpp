@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
-
-#include "frontend/diagnostics/sources.hpp"
 
 namespace taemu {
 namespace {
@@ -56,12 +55,11 @@ std::string shell_word(std::string_view text) {
 }
 
 std::size_t width_of(std::string_view text) {
-  return std::count_if(text.begin(), text.end(), starts_character);
+  // The formatter knows which characters take two columns, and shows it in the padding that it adds.
+  const std::size_t room = text.size();
+  return room - (fmt::formatted_size("{:<{}}", text, room) - text.size());
 }
 
-std::string padded(std::string text, std::size_t width) {
-  text.append(width - std::min(width, width_of(text)), ' ');
-  return text;
-}
+std::string padded(std::string_view text, std::size_t width) { return fmt::format("{:<{}}", text, width); }
 
 }  // namespace taemu

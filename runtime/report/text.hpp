@@ -18,8 +18,8 @@ std::string json_string(std::string_view text);
 /// The text as one word of a shell command.
 std::string shell_word(std::string_view text);
 
-/// In characters.
+/// In the columns of a terminal.
 std::size_t width_of(std::string_view text);
-std::string padded(std::string text, std::size_t width);
+std::string padded(std::string_view text, std::size_t width);
 
 }  // namespace taemu

@@ -172,6 +172,8 @@ TEST_F(ScenarioFile, AnErrorHasItsCodePlaceAndCause) {
       {"constants: {N: 1,000}", "2:18 bad-value", "a comma ends a value"},
       {"queries:\n  - E<> exists (i : T) P(i).a", "3:5 unknown-key", "double quotes"},
       {"queries:\n  - {formula: E<> a, expct: violated}", "3:22 unknown-key", "'expect'"},
+      {"run:\n\u00A0\u00A0ticks: 5", "3:1 unknown-key", "no-break space"},
+      {"run:\u00A0x\nclock: {}", "3:6 yaml-syntax", "no-break space"},
       {"model: n.xml", "2:1 duplicate-key", "line 1"},
       {"run: {seed: 1, seed: 2}", "2:16 duplicate-key", "'seed'"},
       {"constants: {A: 1, A: 2}", "2:19 duplicate-key", "'A'"},

@@ -54,6 +54,12 @@ TEST(Reports, UsersTextStaysText) {
   EXPECT_EQ(shell_word("out/it's $HOME.gtkw"), R"('out/it'\''s $HOME.gtkw')");
 }
 
+TEST(Reports, ColumnsCountWhatATerminalShows) {
+  EXPECT_EQ(width_of("1 µs"), 4);
+  EXPECT_EQ(width_of("試験"), 4);
+  EXPECT_EQ(padded("µ", 3), "µ  ");
+}
+
 TEST(Reports, ColourIsAdded) {
   EXPECT_THAT(summary_text(batch_with("a")[0], true), HasSubstr("\x1B[31mFAILED"));
 }
