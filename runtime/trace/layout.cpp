@@ -25,6 +25,12 @@ Signal number_in(Range range, std::string name) {
           .width = 1 + width_of(std::max(range.high, ~range.low))};
 }
 
+/// Under the query's bare name, a high bit would read as "it holds".
+const char* meaning_of_bit(const Query& query) {
+  const auto* reachability = std::get_if<Reachability>(&query.form);
+  return reachability != nullptr && !reachability->universal ? " reached" : " broken";
+}
+
 /// Every channel that the place may stand for.
 std::vector<CellId> channels_at(const Network& network, const Place& place) {
   std::vector<CellId> channels{network.cells_of(place.symbol).first + place.offset};
@@ -57,7 +63,9 @@ class Builder {
     add_tester();
     open("monitors");
     for (std::size_t i = 0; i < queries.size(); ++i) {
-      layout_.monitors.push_back(has_monitor(network_, queries[i]) ? add({.name = names[i]}) : SignalId());
+      const bool monitored = has_monitor(network_, queries[i]);
+      layout_.monitors.push_back(monitored ? add({.name = names[i] + meaning_of_bit(queries[i])})
+                                           : SignalId());
     }
     open("globals");
     for (const CellId cell : globals_) add_cell(cell);

@@ -10,9 +10,9 @@
 namespace taemu {
 namespace {
 
-constexpr int window_width = 1280;
-constexpr int window_height = 900;
-constexpr int names_width = 330;
+constexpr int window_width = 1380;
+constexpr int window_height = 840;
+constexpr int names_width = 440;
 constexpr double wave_width = window_width - names_width - 60;
 /// At zoom -z, GTKWave fits 2^z time units in this many pixels.
 constexpr double zoom_pixels = 200;

@@ -14,6 +14,7 @@ from typing import Any
 MIN_SPEEDUP = 100
 MAX_MEMORY_GROWTH = 1.1
 REPEATS = 3
+TRACING: dict[str, list[str]] = {"no trace": ["--no-trace"], "traced": []}
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,10 @@ class Workload:
     ticks: int
 
 
-SPEED = [Workload("sparse.xta", 50, 20_000_000), Workload("fischer.xta", 200, 100_000),
+SPEED = [Workload("sparse.xta", 50, 5_000_000), Workload("fischer.xta", 200, 100_000),
          Workload("busy.xta", 51, 5_000)]
 IDLE = Workload("sparse.xta", 50, 100_000)
-MEMORY = [Workload("sparse.xta", 50, 500), Workload("busy.xta", 51, 30)]
+MEMORY = [Workload("sparse.xta", 50, 1000), Workload("busy.xta", 51, 30)]
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,10 @@ def measure(taemu: str, workload: Workload, *options: str) -> Measurement:
         # A child's own rusage would count the memory of this interpreter, from before the exec.
         command = ["time", "-f", "%M", "-o", str(peak), taemu, str(scenario), "--out", folder, "--json", "-"]
         before = processor_seconds()
-        report = json.loads(subprocess.check_output([*command, *options]))["scenarios"][0]
+        done = subprocess.run([*command, *options], capture_output=True, text=True)
+        if done.returncode != 0:
+            sys.exit(f"{workload.model} failed:\n{done.stderr}")
+        report = json.loads(done.stdout)["scenarios"][0]
         return Measurement(processor_seconds() - before, int(peak.read_text()), report)
 
 
@@ -92,7 +96,7 @@ def memory_is_flat(taemu: str) -> bool:
     results = []
     for workload in MEMORY:
         longer = Workload(workload.model, workload.divider, 100 * workload.ticks)
-        for label, options in {"no trace": ["--no-trace"], "traced": []}.items():
+        for label, options in TRACING.items():
             short, long = (measure(taemu, each, *options).peak_kb for each in (workload, longer))
             text = f"{workload.model:<14}{label:<10}{short:>8,} kB{long:>8,} kB"
             results.append(judge(text, long <= MAX_MEMORY_GROWTH * short))

@@ -2,12 +2,13 @@
 from program import ROOT, ProgramTest, call, run
 
 AIRBAG = ROOT / "scenarios/airbag/airbag.yaml"
+MODES: dict[str, list[str]] = {"sleeping": [], "clocked": ["--every-cycle"]}
 
 
 class Examples(ProgramTest):
     def test_all_pass_and_give_the_reference_traces(self) -> None:
         references = sorted(file.name for file in (ROOT / "traces").iterdir())
-        for mode, options in {"sleeping": [], "clocked": ["--every-cycle"]}.items():
+        for mode, options in MODES.items():
             out = self.folder / mode
             done = call(ROOT / "scenarios", "--out", out, *options)
             self.assertEqual(done.returncode, 0, done.stdout + done.stderr)

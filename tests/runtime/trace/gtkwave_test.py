@@ -16,7 +16,7 @@ CYCLE_NS = 20
 @unittest.skipUnless(shutil.which("gtkwave") and shutil.which("xvfb-run"), "needs gtkwave and xvfb")
 class GtkWave(ProgramTest):
     def open(self, name: str, *cycles: int) -> dict[str, str]:
-        """Moves the folder `out`, opens a view in it from elsewhere, and checks that it shows every signal."""
+        """Moves the folder `out`, opens a view in it from elsewhere, and checks that it has all signals."""
         moved = (self.folder / "out").rename(self.folder / "moved away")
         script = Path(__file__).with_name("read_view.tcl")
         # `timeout` ends a GTKWave that waits in a dialog, and so lets xvfb-run end its server.

@@ -70,8 +70,8 @@ class Signals(ProgramTest):
             "Button.launch_send_req":      "0    0       0       1    0       0       0    0",
             "Button.launch_send_ack":      "0    0       0       1    0       0       0    0",
             "RocketPlane.launch_recv_req": "1    1       1       1    0       0       0    0",
-            "RocketPlane.launch_recv_ack": "0    0       0       1    0       0       0    0",
-            "monitors.E_RocketPlane_Fly":  "0    0       0       0    0       0       0    1"})
+            "RocketPlane.launch_recv_ack": "0    0       0       1    0       0       0    0"})
+        self.assert_shows(dump, 305, {"monitors.E_RocketPlane_Fly_reached": "0 1"})
         self.assert_shows(dump, 302, {
             "Button.location": "Countdown Pressed",
             "RocketPlane.location": "Waiting Fly",
