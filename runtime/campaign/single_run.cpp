@@ -54,8 +54,13 @@ class SingleRun {
   }
 
   void open_trace(Window window) {
-    TraceOptions options{*request_.trace_folder, request_.name, scenario_.clock.hertz,
-                         options_.divider,       window.to,     {}};
+    TraceOptions options{*request_.trace_folder,
+                         request_.name,
+                         scenario_.clock.hertz,
+                         options_.divider,
+                         window.from,
+                         window.to,
+                         {}};
     for (const Snippet& pattern : scenario_.trace.signals) options.signals.push_back(pattern.text);
     std::vector<std::string> titles;
     for (const Requirement& requirement : prepared_.requirements) titles.push_back(requirement.title());
@@ -98,6 +103,9 @@ class SingleRun {
     if (scenario_.trace.from > last.count)
       report.notes.push_back(
           fmt::format("the run ended before tick {}, where the trace was to start", scenario_.trace.from));
+    if (trace_->drops_clock())
+      report.notes.emplace_back(
+          "the trace is too long for the base clock; name clk in trace.signals to keep it");
     report.trace = {trace_->vcd_path().string(), trace_->view_path().string(), window_.from, window_.to,
                     moved && failure && window_.contains(focus)};
   }

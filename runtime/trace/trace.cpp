@@ -29,6 +29,16 @@ Timescale timescale_for(const TraceOptions& options) {
   return *scale;
 }
 
+/// Returns true if it took `clk` out of the layout.
+bool drop_clock_if_large(Layout& layout, const TraceOptions& options) {
+  const auto names_clock = [](const std::string& pattern) {
+    return pattern == "clk" || pattern == "tester.clk";
+  };
+  if ((options.to - options.from) * options.divider <= max_clocked_cycles) return false;
+  if (std::any_of(options.signals.begin(), options.signals.end(), names_clock)) return false;
+  return std::erase(layout.waveform.scopes.front().signals, layout.clk) > 0;
+}
+
 std::filesystem::path path_of(const TraceOptions& options, const char* extension) {
   return options.folder / (options.name + extension);
 }
@@ -48,6 +58,7 @@ struct Trace::Writer {
   TraceOptions options;
   Timescale scale;
   Layout layout;
+  bool drops_clock = drop_clock_if_large(layout, options);
   VcdWriter vcd{path_of(options, ".vcd"), layout.waveform, scale.text()};
 
   std::optional<Cycle> first;
@@ -136,6 +147,8 @@ void Trace::finish(std::optional<Cycle> marker) {
   view.write(gtkwave_view(writer_->layout.waveform, writer_->options.name, writer_->viewport(marker)));
   view.close();
 }
+
+bool Trace::drops_clock() const { return writer_->drops_clock; }
 
 std::filesystem::path Trace::vcd_path() const { return path_of(writer_->options, ".vcd"); }
 

@@ -14,11 +14,15 @@
 
 namespace taemu {
 
+/// A longer window has `clk` only if a pattern names it, since each cycle of it takes some 20 bytes.
+constexpr std::int64_t max_clocked_cycles = 10'000'000;
+
 struct TraceOptions {
   std::filesystem::path folder;         // made if it is missing
   std::string name;                     // of NAME.vcd and NAME.gtkw
   std::int64_t frequency = 50'000'000;  // of the base clock, in Hz
   std::int64_t divider = 50;
+  Tick from;
   Tick to;  // the first tick after the window; at most the length of the run
   /// Names below `tester`, such as "Controller.*" or "globals.n". `*` stands for any text.
   std::vector<std::string> signals{"*"};
@@ -47,6 +51,8 @@ class Trace final : public Probe {
   /// Closes the VCD, and writes the view with its marker on this cycle. Call it once, after the run.
   void finish(std::optional<Cycle> marker = {});
 
+  /// True if `clk` was left out because the window is past max_clocked_cycles.
+  bool drops_clock() const;
   std::filesystem::path vcd_path() const;
   std::filesystem::path view_path() const;
 

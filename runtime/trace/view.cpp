@@ -18,7 +18,9 @@ constexpr double wave_width = window_width - names_width - 60;
 constexpr double zoom_pixels = 200;
 
 /// A large array does not push the other scopes off the screen.
-constexpr std::ptrdiff_t max_open_rows = 12;
+constexpr std::ptrdiff_t max_open_rows = 6;
+/// Nor does a long name push the values out of their column.
+constexpr std::size_t max_label_length = 33;
 
 /// GTKWave's flags for the rows that follow.
 enum Flags : unsigned {
@@ -37,11 +39,18 @@ std::string group(const std::string& title, const std::string& rows, bool closed
   return fmt::format("@{1:x}\n-{0}\n{2}@{3:x}\n-{0}\n", title, begin, rows, end);
 }
 
+/// Gives a long name an alias without its middle.
+std::string alias_of(const std::string& name) {
+  if (name.size() <= max_label_length) return "";
+  constexpr std::size_t part = (max_label_length - 3) / 2;
+  return fmt::format("+{{{}...{}}} ", name.substr(0, part), name.substr(name.size() - part));
+}
+
 std::string row(const std::string& path, const Signal& signal) {
   unsigned flags = signal.width > 1 ? decimal_row : bit_row;
   if (signal.kind == Signal::Kind::integer) flags = signed_row;
   const char* const colour = signal.kind == Signal::Kind::word ? "[color] 3\n" : "";  // yellow
-  return fmt::format("@{:x}\n{}{}.{}{}\n", flags, colour, path, signal.name,
+  return fmt::format("@{:x}\n{}{}{}.{}{}\n", flags, colour, alias_of(signal.name), path, signal.name,
                      signal.width > 1 ? fmt::format("[{}:0]", signal.width - 1) : "");
 }
 

@@ -61,7 +61,7 @@ class GtkWave(ProgramTest):
             process clk(const int[-1,0] i) { state idle; init idle; }
             process now() { state idle; init idle; }
             system globals, clk, now;""")
-        names = ['a: "b" {c} $end [3:0]', "a b c end 3 0", "*", "\u0159\u20ac"]
+        names = ['a: "b" {c} $end [3:0]', "a b c end 3 0", "*", "\u0159\u20ac", "long " * 300]
         scenario = self.write("odd {name}: 1.yaml", json.dumps({
             "model": "names.xta", "run": {"ticks": 2},
             "queries": [{"name": name, "formula": "E<> a_1 == 3"} for name in names]}))

@@ -88,6 +88,11 @@ class Signals(ProgramTest):
             cycles = range(1000, 1500)
             self.assertEqual([window.at(name, c) for c in cycles], [whole.at(name, c) for c in cycles], name)
 
+    def test_a_slow_time_unit_does_not_fill_the_disk(self) -> None:
+        dump = self.trace(CASES / "rocket.xta", 20, clock={"time_unit": "20 ms"})
+        self.assertNotIn("clk", dump.codes)
+        self.assert_shows(dump, 6_000_001, {"Button.launch_send_ack": "0 1 0"})
+
     def test_a_narrow_clock_saturates(self) -> None:
         dump = self.trace(CASES / "rocket.xta", 20, "--timers", "narrow")
         self.assertEqual([dump.at("globals.clk", 50 * tick) for tick in (5, 6, 7, 19)], [5, 6, 6, 6])

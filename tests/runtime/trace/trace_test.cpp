@@ -207,6 +207,16 @@ TEST_F(TraceFiles, TimeStampsThatWouldOverflowAreRefused) {
   EXPECT_THROW(open(), TraceRefusal);
 }
 
+TEST_F(TraceFiles, ALongWindowHasTheBaseClockOnlyByName) {
+  options().from = {7};
+  options().to = options().from + max_clocked_cycles / options().divider;
+  EXPECT_FALSE(open().drops_clock());
+  options().to = options().to + 1;
+  EXPECT_TRUE(open().drops_clock());
+  options().signals = {"*", "clk"};
+  EXPECT_FALSE(open().drops_clock());
+}
+
 TEST_F(TraceFiles, AFailedWriteNamesTheFile) {
   const auto names_it = ThrowsMessage<std::system_error>(HasSubstr(vcd_path().string()));
   fs::create_directory(vcd_path());
