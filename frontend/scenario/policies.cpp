@@ -36,7 +36,7 @@ std::string advice_for(const std::string& name, const Network& network) {
     known.insert(process.name);
     known.insert(process.templates.begin(), process.templates.end());
   }
-  const std::string advice = suggestion(name, std::vector(known.begin(), known.end()));
+  std::string advice = suggestion(name, std::vector(known.begin(), known.end()));
   if (!advice.empty() || known.size() > most_shown) return advice;
   return fmt::format("the names are {}", fmt::join(known, ", "));
 }

@@ -15,7 +15,7 @@ class StepFormatter {
   const std::string& line(const Step& step);
 
  private:
-  const std::string& edge_json(EdgeId edge);
+  const std::string& edge_json(EdgeId id);
   const std::string& channel_json(CellId channel);
 
   const Network& network_;
