@@ -27,6 +27,7 @@ void Arbiter::set_requests(ProcessId process, const Requests& requests) {
 const Decision& Arbiter::decide(Tick now, bool has_room) {
   decision_.bids = offers_.collect(now);
   decision_.grants.clear();
+  decision_.due = decision_.bids.empty() ? offers_.due() : now + 1;
   decision_.bad_invariant = {};
   clears_served_ = false;
   // Before any fault, only the initial state can have a false invariant.
@@ -35,7 +36,7 @@ const Decision& Arbiter::decide(Tick now, bool has_room) {
   } else if (!flags_.any() && !false_invariants_.empty()) {
     decision_.bad_invariant = *false_invariants_.begin();
   }
-  decision_.outcome = has_room && !decision_.bids.empty() && !decision_.bad_invariant ? grant() : close(now);
+  decision_.outcome = has_room && !decision_.bids.empty() && !decision_.bad_invariant ? grant() : close();
   return decision_;
 }
 
@@ -69,11 +70,10 @@ Outcome Arbiter::grant() {
   return broken ? Outcome::evaluation : Outcome::fires;
 }
 
-Outcome Arbiter::close(Tick now) {
+Outcome Arbiter::close() {
   const bool offers_left = !decision_.bids.empty();
   for (Bid& bid : decision_.bids) bid.fate = Fate::no_room;
   clears_served_ = !offers_left;
-  decision_.due = offers_left ? now + 1 : offers_.due();
   if (!broken_invariants_.empty()) return Outcome::evaluation;
   if (decision_.bad_invariant) return Outcome::timelock;
   if (offers_.delay_allowed()) return offers_left ? Outcome::slip : Outcome::quiet;

@@ -40,7 +40,7 @@ class Arbiter {
 
  private:
   Outcome grant();
-  Outcome close(Tick now);
+  Outcome close();
 
   const Plan& plan_;
   Offers offers_;

@@ -1,0 +1,241 @@
+#include <map>
+#include <optional>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+#include "model/semantics/successors.hpp"
+#include "model/tester/signals.hpp"
+#include "runtime/engines/run.hpp"
+#include "tests/support/networks.hpp"
+#include "tests/support/random_network.hpp"
+
+namespace taemu::testing {
+namespace {
+
+/// Keeps the changes of each wire, by cycle.
+class RecordingProbe : public Probe {
+ public:
+  void at(Cycle cycle) override { cycle_ = cycle; }
+  void end(Cycle cycle) override { note("end", 0, std::to_string(cycle.count)); }
+  void divider(bool tick, Stage stage) override {
+    note("divider", 0, fmt::format("{} {}", tick, static_cast<int>(stage)));
+  }
+  void timer(Tick now) override { note("now", 0, std::to_string(now.count)); }
+  void faults(FaultFlags flags) override {
+    note("faults", 0, fmt::format("{} {} {}", flags.overrun, flags.timelock, flags.evaluation));
+  }
+  void cell(CellId cell, Content content) override {
+    note("cell", cell.index, fmt::format("{} {}", content.value, content.running));
+  }
+  void comparator(ComparatorId id, bool high) override {
+    note("comparator", id.index, fmt::format("{}", high));
+  }
+  void ack(ProcessId process, EdgeId edge) override {
+    note("ack", process.index, std::to_string(edge.index));
+  }
+  void offer(ProcessId process, Offer offer) override {
+    note("offer", process.index, fmt::format("{} {}", offer.edge.index, static_cast<int>(offer.fate)));
+  }
+  void monitor(std::size_t query, bool high) override {
+    note("monitor", static_cast<int>(query), fmt::format("{}", high));
+  }
+  void req(ProcessId process, std::span<const Request> requests) override {
+    std::string text;
+    for (const Request& request : requests)
+      text += fmt::format("{}/{} ", request.edge.index, request.channel.index);
+    note("req", process.index, text);
+  }
+
+  std::map<std::pair<std::string, int>, std::vector<std::pair<std::int64_t, std::string>>> changes;
+
+ private:
+  void note(const std::string& wire, int index, const std::string& value) {
+    auto& history = changes[{wire, index}];
+    const std::int64_t cycle = wire == "end" ? 0 : cycle_.count;
+    if (!history.empty() && history.back().first == cycle) history.pop_back();
+    if (history.empty() || history.back().second != value) history.emplace_back(cycle, value);
+  }
+
+  Cycle cycle_;
+};
+
+struct Recorded {
+  RunResult result;
+  std::vector<Step> steps;
+};
+
+/// A generated network with settings to run it.
+struct Trial {
+  static int pick(int count) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, count)); }
+
+  Trial() {
+    RC_LOG() << text.xta << fmt::format("{}\n", fmt::join(text.queries, "\n"));
+    example.queries.push_back(
+        {"deadline", Deadline{example.model.read_condition(example.snippet(text.conditions[0])),
+                              example.model.read_condition(example.snippet(text.conditions[1])), pick(4)}});
+    settings.resolution = 1 + pick(2);
+    settings.timers = static_cast<Timers>(pick(2));
+    const int common = pick(4);
+    for (Policy& policy : settings.policies) policy = static_cast<Policy>(common < 3 ? common : pick(3));
+    options = {.ticks = 30, .divider = 6 + pick(30), .seed = static_cast<std::uint64_t>(pick(1000))};
+  }
+
+  Recorded run(bool every_cycle = false, Probe* probe = nullptr) const {
+    Recorded recorded;
+    RunOptions chosen = options;
+    chosen.every_cycle = every_cycle;
+    chosen.probe = probe;
+    chosen.on_step = [&](const Step& step) { recorded.steps.push_back(step); };
+    recorded.result = run_systemc(example.network(), settings, example.queries, chosen);
+    return recorded;
+  }
+
+  RandomNetwork text = random_network(pick);
+  Example example{text.xta, text.queries};
+  Settings settings = example.settings();
+  RunOptions options;
+};
+
+std::string summary_of(const RunResult& result) {
+  std::string text = fmt::format("{} {} {} {}\n{}\n", result.ticks, result.transitions, result.min_divider,
+                                 result.slips, fmt::join(result.warnings, "\n"));
+  for (const RaisedFault& raised : result.faults)
+    text += fmt::format("{} {}\n", raised.fault.cycle.count, raised.fault.message);
+  for (const Observation& seen : result.observations) {
+    text += fmt::format("{} {} {} {}\n", seen.witness ? seen.witness->cycle.count : -1,
+                        seen.bit.value_or(Cycle{-1}).count, seen.deadline.met, seen.deadline.pending);
+  }
+  return text;
+}
+
+/// Walks a run through the semantics alone, half a tick at a time, and notes the first witness of each query.
+class Replay {
+ public:
+  explicit Replay(const Trial& trial)
+      : queries_(trial.example.queries),
+        dependencies_(trial.example.network()),
+        interpreter_(dependencies_, trial.settings.resolution) {
+    look();
+  }
+
+  void wait_until(Tick tick) {
+    while (state().now < instant_of(tick)) {
+      RC_ASSERT(successors_.allows_delay(instants_per_tick));
+      for (int half = 0; half < instants_per_tick; ++half) {
+        interpreter_.set_now(state().now + 1);
+        look();
+      }
+    }
+  }
+
+  void take(const Step& step) {
+    wait_until(step.tick);
+    const std::vector<Transition> actions = successors_.actions();
+    RC_ASSERT(std::count(actions.begin(), actions.end(), step.transition) == 1);
+    RC_ASSERT(!interpreter_.error_in(step.transition).has_value());
+    interpreter_.fire(step.transition);
+    for (const ProcessId process : interpreter_.network().processes.ids())
+      RC_ASSERT(interpreter_.invariant(process) == Truth::yes);
+    look();
+  }
+
+  const State& state() const { return interpreter_.state(); }
+  bool allows_delay() { return successors_.allows_delay(instants_per_tick); }
+
+  std::map<std::size_t, std::int64_t> witnesses;
+
+ private:
+  /// By trying every half tick, as far as any bound reaches.
+  bool deadlocked() {
+    const TimeShift shift(interpreter_, state().now);
+    for (int i = 0; i < 40 && successors_.actions(1).empty() && successors_.allows_delay(1); ++i)
+      interpreter_.set_now(state().now + 1);
+    return successors_.actions(1).empty();
+  }
+
+  void look() {
+    for (std::size_t i = 0; i < queries_.size(); ++i) {
+      const auto* form = std::get_if<Reachability>(&queries_[i].form);
+      if (form == nullptr || witnesses.contains(i)) continue;
+      const bool holds = queries_[i].formula == "E<> deadlock"
+                             ? deadlocked()
+                             : interpreter_.evaluator().holds(form->predicate);
+      if (holds != form->universal) witnesses[i] = tick_from(state().now).count;
+    }
+  }
+
+  const std::vector<Query>& queries_;
+  Dependencies dependencies_;
+  Interpreter interpreter_;
+  Successors successors_{interpreter_};
+};
+
+template <class Property>
+void check(const Property& property) {
+  // RC_PARAMS from outside wins, for a longer search.
+  setenv("RC_PARAMS", "seed=1 max_success=300", 0);
+  EXPECT_TRUE(rc::check(property));
+}
+
+TEST(RandomNetworks, EveryRunIsLegalAndItsWitnessesAreTheFirst) {
+  check([] {
+    const Trial trial;
+    const Recorded run = trial.run();
+    Replay replay(trial);
+    for (const Step& step : run.steps) replay.take(step);
+    replay.wait_until(Tick{run.result.ticks - 1});
+    RC_ASSERT(replay.state() == run.result.final);
+
+    const bool faulted = !run.result.faults.empty();
+    RC_TAG(faulted ? "a fault" : "no fault", run.steps.size() < 10 ? "short" : "long");
+    if (!faulted || run.result.faults[0].fault.kind != Fault::Kind::evaluation)
+      RC_ASSERT(replay.allows_delay() == !faulted);
+    std::map<std::size_t, std::int64_t> witnesses;
+    for (std::size_t i = 0; i < trial.text.queries.size(); ++i) {
+      const Observation& seen = run.result.observations[i];
+      if (seen.witness) witnesses[i] = seen.witness->tick.count;
+      if (seen.bit) RC_ASSERT(seen.witness && seen.witness->cycle < *seen.bit);
+    }
+    RC_ASSERT(witnesses == replay.witnesses);
+  });
+}
+
+TEST(RandomNetworks, SleepingAndTracingChangeNothing) {
+  check([] {
+    Trial trial;
+    trial.options.stop_on_fault = Trial::pick(2) == 0;
+    trial.options.probe_from = Tick{Trial::pick(10)};
+    trial.options.probe_to = trial.options.probe_from + 1 + Trial::pick(30);
+    RecordingProbe sleeping_probe;
+    RecordingProbe clocked_probe;
+    const Recorded plain = trial.run();
+    for (const Recorded& other : {trial.run(false, &sleeping_probe), trial.run(true, &clocked_probe)}) {
+      RC_ASSERT(summary_of(other.result) == summary_of(plain.result));
+      RC_ASSERT(other.steps == plain.steps);
+      RC_ASSERT(other.result.final == plain.result.final);
+    }
+    RC_ASSERT(sleeping_probe.changes == clocked_probe.changes);
+  });
+}
+
+TEST(RandomNetworks, TheAutomaticDividerIsTheLeastThatLeavesNoOffer) {
+  check([] {
+    Trial trial;
+    try {
+      trial.options.divider = find_divider(trial.example.network(), trial.settings, trial.options);
+    } catch (const Refusal&) {
+      RC_DISCARD("some tick never closes");
+    }
+    const auto is_cramped = [](const RunResult& result) {
+      return result.slips > 0 ||
+             (!result.faults.empty() && result.faults[0].fault.kind == Fault::Kind::overrun);
+    };
+    RC_ASSERT(!is_cramped(trial.run().result));
+    if (--trial.options.divider >= 6) RC_ASSERT(is_cramped(trial.run().result));
+  });
+}
+
+}  // namespace
+}  // namespace taemu::testing

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace taemu::testing {
+
+struct RandomNetwork {
+  std::string xta;
+  std::vector<std::string> queries;     // `E<>` and `A[]`
+  std::vector<std::string> conditions;  // for deadlines
+};
+
+/// A small network that mixes the language's features. `pick(n)` gives a number below n; 0 is the plainest
+/// choice.
+RandomNetwork random_network(const std::function<int(int)>& pick);
+
+}  // namespace taemu::testing
