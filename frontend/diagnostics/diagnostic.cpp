@@ -10,19 +10,26 @@
 namespace taemu {
 namespace {
 
-/// The source line with a caret under it. Of a long line, only the part around the caret.
-std::string quote(const Diagnostic& diagnostic) {
-  constexpr std::int32_t reach = 60;
-  const std::int32_t first = diagnostic.column > 2 * reach ? diagnostic.column - reach : 1;
+/// Of a long line, only the columns around the caret are kept. This is the first of them.
+constexpr std::int32_t reach = 60;
+std::int32_t first_shown(std::int32_t column) { return column > 2 * reach ? column - reach : 1; }
+
+std::string excerpt_of(std::string_view line, std::int32_t caret) {
+  const std::int32_t first = first_shown(caret);
   std::string shown;
   std::int32_t column = 0;
-  for (const char byte : diagnostic.excerpt) {
-    if (starts_character(byte)) ++column;
+  for (const char byte : line) {
+    column += starts_character(byte) ? 1 : 0;
     if (column >= first + 3 * reach) break;
     if (column >= first) shown += std::iscntrl(static_cast<unsigned char>(byte)) != 0 ? ' ' : byte;
   }
-  return fmt::format("\n{:>5} | {}\n      | {:>{}}", diagnostic.line, shown, '^',
-                     std::max(1, diagnostic.column - first + 1));
+  return shown;
+}
+
+/// The source line with a caret under it.
+std::string quote(const Diagnostic& diagnostic) {
+  return fmt::format("\n{:>5} | {}\n      | {:>{}}", diagnostic.line, diagnostic.excerpt, '^',
+                     std::max(1, diagnostic.column - first_shown(diagnostic.column) + 1));
 }
 
 std::string render_all(const std::vector<Diagnostic>& diagnostics) {
@@ -61,7 +68,7 @@ Diagnostic diagnose(const Sources& sources, Origin origin, Code code, std::strin
   diagnostic.file = sources.name(origin.file);
   diagnostic.line = origin.line;
   diagnostic.column = origin.column;
-  diagnostic.excerpt = sources.line(origin);
+  diagnostic.excerpt = excerpt_of(sources.line(origin), origin.column);
   return diagnostic;
 }
 

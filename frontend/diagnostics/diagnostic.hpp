@@ -21,7 +21,7 @@ struct Diagnostic {
   std::string file;      // empty if it is about the command line
   std::int32_t line = 0;
   std::int32_t column = 0;
-  std::string excerpt;  // the source line
+  std::string excerpt;  // the source line, or the part of it around the column
 };
 
 Diagnostic diagnose(const Sources& sources, Origin origin, Code code, std::string message,

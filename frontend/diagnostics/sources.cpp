@@ -66,8 +66,11 @@ std::size_t Sources::File::characters_before(std::size_t offset) const {
 std::string_view Sources::line(Origin origin) const {
   const File& file = files_[origin.file];
   if (origin.line < 1 || origin.line > std::ssize(file.line_starts)) return {};
-  const std::string_view rest = std::string_view(file.text).substr(file.line_starts[origin.line - 1]);
-  return rest.substr(0, rest.find_first_of("\r\n"));
+  const std::size_t start = file.line_starts[origin.line - 1];
+  const bool is_last = origin.line == std::ssize(file.line_starts);
+  const std::size_t end = is_last ? file.text.size() : file.line_starts[origin.line] - 1;
+  const std::string_view text = std::string_view(file.text).substr(start, end - start);
+  return text.substr(0, text.find('\r'));
 }
 
 Origin Sources::origin_at(FileId id, std::size_t offset) const {

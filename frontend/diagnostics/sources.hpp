@@ -28,7 +28,7 @@ class Sources {
   const std::string& text(FileId file) const { return files_[file].text; }
   /// One line, without its end; empty if there is no such line.
   std::string_view line(Origin origin) const;
-  Origin origin_at(FileId file, std::size_t offset) const;
+  Origin origin_at(FileId id, std::size_t offset) const;
   IdRange<FileId> ids() const { return files_.ids(); }
 
  private:

@@ -21,7 +21,7 @@ constexpr std::int64_t max_edges = 1'000'000;
 /// Expressions, statements, declarations and locations, once templates and quantifiers are expanded.
 constexpr std::int64_t max_nodes = 8'000'000;
 
-/// Later warnings are left out. Each quotes its line, and a whole model may stand on one.
+/// Later warnings are left out. Quoting a line takes time, and a whole model may stand on one.
 constexpr std::int64_t max_warnings = 100;
 
 }  // namespace taemu::uppaal

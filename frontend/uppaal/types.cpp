@@ -179,14 +179,15 @@ Qualified resolve(Builder& builder, const Scope& scope, const syntax::Type& type
 
 Qualified with_sizes(Builder& builder, const Scope& scope, Qualified element,
                      std::span<const syntax::Expr> sizes) {
-  for (auto size = sizes.rbegin(); size != sizes.rend(); ++size) {
-    const DataType& index = index_type(builder, scope, *size);
+  for (; !sizes.empty(); sizes = sizes.first(sizes.size() - 1)) {
+    const syntax::Expr& size = sizes.back();
+    const DataType& index = index_type(builder, scope, size);
     DataType array{
         {.kind = Type::Kind::array, .range = index.range, .width = 0, .element = element.type->id}};
     array.element_type = element.type;
     array.index_type = &index;
-    include(builder, array, *element.type, index.range.size(), size->origin);
-    element.type = builder.add_type(std::move(array), size->origin);
+    include(builder, array, *element.type, index.range.size(), size.origin);
+    element.type = builder.add_type(std::move(array), size.origin);
   }
   return element;
 }
