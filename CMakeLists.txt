@@ -20,9 +20,7 @@ foreach(folder
     model/network model/semantics model/tester model/systemc
     frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario
     runtime/engines runtime/verdicts runtime/trace runtime/report runtime/campaign runtime/cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(TAEMU_TESTS)
@@ -30,9 +28,7 @@ if(TAEMU_TESTS)
   find_package(GTest REQUIRED)
   include(GoogleTest)
   foreach(folder support model frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario
-      runtime/engines runtime/verdicts runtime/trace runtime/report runtime/cli cases bench scenarios)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/tests/${folder}/CMakeLists.txt)
-      add_subdirectory(tests/${folder})
-    endif()
+      runtime/engines runtime/verdicts runtime/trace runtime/report runtime/cli cases scenarios)
+    add_subdirectory(tests/${folder})
   endforeach()
 endif()
