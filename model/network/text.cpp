@@ -27,6 +27,15 @@ Spelling spelling_of(BinaryOp op) {
   return spellings.at(static_cast<std::size_t>(op));
 }
 
+/// "P.idle", for a comparison of a process's location with a literal.
+std::optional<std::string> location_test(const Network& network, const Binary& node) {
+  const auto* load = std::get_if<Load>(&network.expressions[node.left].node);
+  if (load == nullptr || network.types[load->place.type].kind != Type::Kind::location) return std::nullopt;
+  const Process& process = network.processes[network.symbols[load->place.symbol].owner];
+  const LocationId location(std::get<Literal>(network.expressions[node.right].node).value);
+  return process.name + "." + process.locations[location].name;
+}
+
 /// Prints one node, in parentheses if it binds more loosely than its surroundings need.
 struct Printer {
   const Network& network;
@@ -49,6 +58,7 @@ struct Printer {
                    (node.op == UnaryOp::negate ? "-" : "!") + print(node.operand, unary_tightness + 1));
   }
   std::string operator()(const Binary& node) const {
+    if (const std::optional<std::string> test = location_test(network, node)) return *test;
     const auto [text, tightness] = spelling_of(node.op);
     return enclose(tightness, fmt::format("{}{}{} {}", print(node.left, tightness), tightness == 0 ? "" : " ",
                                           text, print(node.right, tightness + 1)));

@@ -11,20 +11,36 @@ extern "C" __attribute__((weak)) int sc_main(int /*argc*/, char** /*argv*/) { re
 namespace taemu {
 namespace {
 
-/// A simulation context elaborates only once, so each run gets a new one.
-class FreshKernel {
+/// SystemC takes a design apart in quadratic time: a quarter of a minute for 10,000 processes. A tester with
+/// more than this many is left in memory until taemu exits.
+constexpr std::size_t most_processes_to_take_apart = 200;
+
+/// One elaborated tester. A simulation context elaborates only once, so each has its own.
+struct Design {
+  sc_core::sc_simcontext context;
+  std::optional<BaseClock> clock;
+  std::optional<Tester> tester;
+  std::optional<Tracer> tracer;
+};
+
+/// Makes a new design's context the current one, for as long as it lives.
+class Kernel {
  public:
-  FreshKernel() : context_(std::make_unique<sc_core::sc_simcontext>()) {}
-  FreshKernel(const FreshKernel&) = delete;
-  FreshKernel& operator=(const FreshKernel&) = delete;
-  ~FreshKernel() {
-    context_.reset();
+  explicit Kernel(bool takes_apart) : takes_apart_(takes_apart) {}
+  Kernel(const Kernel&) = delete;
+  Kernel& operator=(const Kernel&) = delete;
+  ~Kernel() {
+    static auto& abandoned = *new std::vector<std::unique_ptr<Design>>;
+    if (!takes_apart_) abandoned.push_back(std::move(design));
+    design.reset();
     sc_core::sc_curr_simcontext = outer_;
   }
 
+  std::unique_ptr<Design> design = std::make_unique<Design>();
+
  private:
-  std::unique_ptr<sc_core::sc_simcontext> context_;
-  sc_core::sc_simcontext* outer_ = std::exchange(sc_core::sc_curr_simcontext, context_.get());
+  bool takes_apart_;
+  sc_core::sc_simcontext* outer_ = std::exchange(sc_core::sc_curr_simcontext, &design->context);
 };
 
 }  // namespace
@@ -35,14 +51,14 @@ RunResult run_systemc(const Network& network, const Settings& settings, std::spa
   Interpreter interpreter(plan.dependencies, settings.resolution);
   Recorder recorder(plan, interpreter, queries, options);
 
-  const FreshKernel kernel;
+  const Kernel kernel(network.processes.size() <= most_processes_to_take_apart);
   // Kernel time counts half cycles, which is exact at any frequency. The trace turns it into real time.
-  BaseClock clock(sc_core::sc_time::from_value(2), options.every_cycle);
-  Tester tester("tester", clock, {plan, queries, options.divider, options.seed}, interpreter, recorder);
-  std::optional<Tracer> tracer;
+  BaseClock& clock = kernel.design->clock.emplace(sc_core::sc_time::from_value(2), options.every_cycle);
+  Tester& tester = kernel.design->tester.emplace(
+      "tester", clock, Tester::Setup{plan, queries, options.divider, options.seed}, interpreter, recorder);
   if (options.probe != nullptr) {
-    tracer.emplace("tracer", clock, plan, tester, *options.probe, options.divider, options.probe_from,
-                   options.probe_to);
+    kernel.design->tracer.emplace("tracer", clock, plan, tester, *options.probe, options.divider,
+                                  options.probe_from, options.probe_to);
   }
   sc_core::sc_start();
   clock.rethrow();

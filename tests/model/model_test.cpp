@@ -88,7 +88,7 @@ TEST(Estimate, CoversEveryValueAndEveryFailure) {
 
 TEST(Text, ReadsAsUppaalWithTheParenthesesThatAreNeeded) {
   for (const std::string text : {"(a + 1) * 2 - (a - 1) > 0", "s[a].f[1] == s[1].f[a]",
-                                 "!(a < 1 || a > 2) && x - y <= a + 1", "(a > 0 ? 1 : 2) == -a"}) {
+                                 "!(a < 1 || a > 2) && x - y <= a + 1", "(a > 0 ? 1 : 2) == -a && !P.l"}) {
     const Example example(
         "int a; clock x, y; struct { int e; int f[2]; } s[2]; process P() { state l; init l; } system P;",
         {"E<> " + text});

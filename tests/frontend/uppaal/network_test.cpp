@@ -269,7 +269,7 @@ TEST(Queries, AreLoweredOrUnsupported) {
     process T(const int[0,1] i) { clock t; int v; int twice() { return 2 * v; } state l, m; init l; }
     system T;)");
   const std::vector<std::pair<std::string, std::string>> rows{
-      {"E<> T(1).m && T(K - 2).twice() > T(1).i", "E<> location == 1 && twice() > 1"},
+      {"E<> T(1).m && T(K - 2).twice() > T(1).i", "E<> T(1).m && twice() > 1"},
       {"A [ ] not deadlock", "A[] !deadlock"},
       {"E<>x != 1 || !(y < 2) xor b", "E<> x != 1 || !(y < 2) xor b"},
       {"A[] forall (i : int[0,1]) i < 1 imply T(i + 1).t > i", "A[] (0 || t > 0) && 1"},
