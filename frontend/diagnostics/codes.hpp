@@ -19,8 +19,25 @@ enum class Code : std::uint8_t {
   bad_value,
   conflicting_settings,
   bad_log,
+  verifyta_failed,
   cannot_run,
   usage,
+  // Found by `taemu lint` alone
+  race,
+  overlapping_guards,
+  shadowed_edge,
+  impossible_guard,
+  masked_timeout,
+  several_listeners,
+  zero_time_loop,
+  no_whole_tick,
+  unsent_channel,
+  unheard_channel,
+  unreachable_location,
+  range_overflow,
+  bad_query,
+  // Comments that silence warnings
+  bad_allow,
   // UPPAAL models and queries
   syntax,
   unknown_name,
@@ -41,14 +58,21 @@ enum class Code : std::uint8_t {
   urgent_clock_guard,
   channel_kind,
   starts_out_of_range,
+  old_precedence,
+  ignored,
 };
 
 enum class Severity : std::uint8_t { warning, error };
+
+constexpr std::string_view word_for(Severity severity) {
+  return severity == Severity::error ? "error" : "warning";
+}
 
 struct CodeInfo {
   Code code;
   std::string_view name;  // as users see it, such as "unknown-name"
   Severity severity;
+  std::string_view advice;  // for a diagnostic that brings none of its own
 };
 
 std::span<const CodeInfo> all_codes();

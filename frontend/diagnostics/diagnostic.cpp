@@ -72,16 +72,22 @@ Diagnostic diagnose(const Sources& sources, Origin origin, Code code, std::strin
   return diagnostic;
 }
 
+std::string_view advice_of(const Diagnostic& diagnostic) {
+  return diagnostic.advice.empty() ? info(diagnostic.code).advice : diagnostic.advice;
+}
+
 std::string render(const Diagnostic& diagnostic) {
   const CodeInfo& kind = info(diagnostic.code);
   std::string text;
   if (!diagnostic.file.empty())
     text = fmt::format("{}:{}:{}: ", diagnostic.file, diagnostic.line, diagnostic.column);
-  text += fmt::format("{}: {} [{}]", kind.severity == Severity::error ? "error" : "warning",
-                      diagnostic.message, kind.name);
+  text += fmt::format("{}: {} [{}]", word_for(kind.severity), diagnostic.message, kind.name);
   if (!diagnostic.excerpt.empty()) text += quote(diagnostic);
   if (!diagnostic.instance.empty()) text += "\n      = in process " + diagnostic.instance;
-  if (!diagnostic.advice.empty()) text += "\n      = " + diagnostic.advice;
+  if (diagnostic.more_instances > 0) text += fmt::format(" and {} more", diagnostic.more_instances);
+  text += fmt::format("\n      = {}", advice_of(diagnostic));
+  if (kind.severity == Severity::warning)
+    text += fmt::format("\n      = to silence it, add the comment `// taemu: allow {}` here", kind.name);
   return text;
 }
 

@@ -16,19 +16,25 @@ namespace taemu {
 struct Diagnostic {
   Code code{};
   std::string message;
-  std::string advice;    // may be empty
+  std::string advice;    // empty for the advice of its code
   std::string instance;  // the process in which it arose; may be empty
   std::string file;      // empty if it is about the command line
   std::int32_t line = 0;
   std::int32_t column = 0;
-  std::string excerpt;  // the source line, or the part of it around the column
+  std::string excerpt;              // the source line, or the part of it around the column
+  std::int32_t more_instances = 0;  // the other processes that it concerns in the same place
+
+  Severity severity() const { return info(code).severity; }
 };
 
 Diagnostic diagnose(const Sources& sources, Origin origin, Code code, std::string message,
                     std::string advice = {});
 
-/// "file:line:column: error: message [code]", then the source line, a caret and the advice. No newline ends
-/// it.
+/// Its own advice, or else that of its code.
+std::string_view advice_of(const Diagnostic& diagnostic);
+
+/// "file:line:column: error: message [code]", then the source line, a caret, the advice, and for a warning
+/// how to silence it. No newline ends it.
 std::string render(const Diagnostic& diagnostic);
 
 /// Input that taemu cannot accept. `what()` gives the rendered diagnostics.

@@ -80,6 +80,7 @@ struct Scenario {
   std::optional<std::vector<ListedQuery>> queries;
   std::optional<PlacedPath> query_file;
   TraceSpec trace;
+  std::vector<Code> allowed;  // the warnings that are silenced
 
   /// From `--queries`; it takes the place of all others.
   std::optional<PlacedPath> query_option;

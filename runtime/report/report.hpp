@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "frontend/diagnostics/diagnostic.hpp"
 #include "runtime/verdicts/verdicts.hpp"
 
 // All that is told about a scenario, as plain data that needs no network to be printed.
@@ -102,7 +103,9 @@ struct ScenarioReport {
   std::string file;
   ExitStatus status = ExitStatus::passed;
   std::optional<RunReport> run;
-  std::string error;  // why there is no run
+  std::string error;                    // why there is no run
+  std::vector<Diagnostic> diagnostics;  // the parts of `error`, if the input is its cause; or what lint found
+  bool linted = false;                  // it tells of `taemu lint`, and so has no run
 
   bool passed() const { return status == ExitStatus::passed; }
 };

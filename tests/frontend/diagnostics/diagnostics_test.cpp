@@ -61,7 +61,10 @@ TEST(Diagnostic, ShowsTheLineWithACaret) {
             "      |      ^\n"
             "      = in process P(0)\n"
             "      = try `x`");
-  EXPECT_EQ(render(diagnose(sources, {}, Code::channel_kind, "odd")), "warning: odd [channel-kind]");
+  EXPECT_EQ(render(diagnose(sources, {}, Code::channel_kind, "odd")),
+            "warning: odd [channel-kind]\n"
+            "      = declare the channel and the parameter alike\n"
+            "      = to silence it, add the comment `// taemu: allow channel-kind` here");
 }
 
 TEST(Diagnostic, ShowsOnlyPartOfALongLine) {

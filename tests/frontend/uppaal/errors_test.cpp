@@ -259,7 +259,7 @@ TEST(Errors, InOverridesHaveTheirCodeAndPlace) {
 }
 
 TEST(Errors, EachCodeHasACaseAndALineInTheManual) {
-  const std::string manual = read_file(TAEMU_SOURCE_DIR "/docs/language.md");
+  const std::string manual = read_file(TAEMU_SOURCE_DIR "/docs/lint.md");
   for (const CodeInfo& kind : all_codes()) {
     if (kind.code < Code::syntax) continue;
     EXPECT_TRUE(std::any_of(bad_models.begin(), bad_models.end(), [&](const Case& row) {
