@@ -14,24 +14,24 @@ SymbolId Network::add_stored(Symbol symbol) {
   return id;
 }
 
-void Network::complete(ProcessId id, LocationId initial, std::vector<Edge> written) {
-  Process& process = processes[id];
+void Network::complete(ProcessId process, LocationId initial, std::vector<Edge> written) {
+  Process& automaton = processes[process];
   const TypeId type =
-      types.add({.kind = Type::Kind::location, .range = {0, process.locations.next().index - 1}});
+      types.add({.kind = Type::Kind::location, .range = {0, automaton.locations.next().index - 1}});
   const SymbolId symbol =
-      add_stored({.name = "location", .type = type, .owner = id, .origin = process.origin});
-  process.location = cells_of(symbol).first;
-  cells[process.location].initial = initial.index;
+      add_stored({.name = "location", .type = type, .owner = process, .origin = automaton.origin});
+  automaton.location = cells_of(symbol).first;
+  cells[automaton.location].initial = initial.index;
 
   std::stable_sort(written.begin(), written.end(),
                    [](const Edge& a, const Edge& b) { return a.conditions > b.conditions; });
-  process.edges.first = edges.next();
+  automaton.edges.first = edges.next();
   for (Edge& edge : written) {
-    edge.process = id;
-    process.locations[edge.source].edges.push_back(edges.next());
+    edge.process = process;
+    automaton.locations[edge.source].edges.push_back(edges.next());
     edges.add(std::move(edge));
   }
-  process.edges.last = edges.next();
+  automaton.edges.last = edges.next();
 }
 
 IdRange<CellId> Network::cells_of(SymbolId symbol) const {

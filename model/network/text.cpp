@@ -120,10 +120,11 @@ std::string text_of(const Network& network, Origin origin) {
   return fmt::format("{}:{}:{}", network.files[origin.file], origin.line, origin.column);
 }
 
-std::string text_of(const Network& network, EdgeId id) {
-  const Edge& edge = network.edges[id];
-  return fmt::format("{}: {} -> {}{}", network.processes[edge.process].name, network.source_of(edge).name,
-                     network.target_of(edge).name, edge.selection.empty() ? "" : " (" + edge.selection + ")");
+std::string text_of(const Network& network, EdgeId edge) {
+  const Edge& written = network.edges[edge];
+  return fmt::format("{}: {} -> {}{}", network.processes[written.process].name,
+                     network.source_of(written).name, network.target_of(written).name,
+                     written.selection.empty() ? "" : " (" + written.selection + ")");
 }
 
 std::string text_of(const Network& network, ExprId expression) {

@@ -130,6 +130,7 @@ std::span<const Overwritten> Interpreter::fire(const Transition& transition) {
     return std::binary_search(owners.begin(), owners.end(), process);
   };
   if (std::any_of(affected_.begin(), affected_.end(), has_rates)) find_stopped_clocks();
+  // NOLINTNEXTLINE(modernize-loop-convert): settling a clock adds to the writes
   for (std::size_t i = 0, count = evaluator_.writes().size(); i < count; ++i) {
     const CellId cell = evaluator_.writes()[i].cell;
     if (network_.is_clock(cell)) settle_clock(cell);
@@ -147,10 +148,10 @@ std::span<const Overwritten> Interpreter::fire(const Transition& transition) {
   return changes_;
 }
 
-std::optional<EvaluationError> Interpreter::error_in(EdgeId id) {
-  const Edge& edge = network_.edges[id];
+std::optional<EvaluationError> Interpreter::error_in(EdgeId edge) {
+  const Edge& written = network_.edges[edge];
   return error_of([&] {
-    if (evaluator_.holds(edge.guard) && edge.sync) evaluator_.cell(edge.sync->channel);
+    if (evaluator_.holds(written.guard) && written.sync) evaluator_.cell(written.sync->channel);
   });
 }
 

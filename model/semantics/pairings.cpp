@@ -42,9 +42,10 @@ bool Pairings::start(const Request& own, const Rotation& rotation) {
 }
 
 bool Pairings::next() {
-  for (auto choice = choices_.rbegin(); choice != choices_.rend(); ++choice) {
-    if (++choice->taken < choice->count) return build();
-    choice->taken = 0;
+  for (std::size_t i = choices_.size(); i > 0; --i) {
+    Choice& choice = choices_[i - 1];
+    if (++choice.taken < choice.count) return build();
+    choice.taken = 0;
   }
   return false;
 }

@@ -3,7 +3,7 @@
 namespace taemu {
 
 Divider::Divider(const sc_core::sc_module_name& name, BaseClock& base_clock, std::int64_t divider,
-                 Stage first_stage, Timer& timer, const Observer& observer)
+                 Stage first_stage, Timer& timer, Observer& observer)
     : Clocked(name, base_clock),
       divider_(divider),
       first_stage_(first_stage),
@@ -25,6 +25,8 @@ void Divider::on_edge() {
   stage.write({next});
   fire.write(next == Stage::fire);
   if (next != Stage::idle) return wake_after(1);
+  constexpr std::int64_t long_idle = 1 << 16;
+  if (cycle.count % long_idle == 0) observer_.on_idle(cycle);
   // Monitors set their alarms at this same edge, so wait a delta for them.
   if (!clock().every_cycle()) closed_.notify(sc_core::SC_ZERO_TIME);
 }

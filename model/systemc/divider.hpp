@@ -15,7 +15,7 @@ class Divider : public Clocked {
 
   SC_HAS_PROCESS(Divider);
   Divider(const sc_core::sc_module_name& name, BaseClock& base_clock, std::int64_t divider, Stage first_stage,
-          Timer& timer, const Observer& observer);
+          Timer& timer, Observer& observer);
 
   void disturb() override { wake_after(1); }
 
@@ -27,7 +27,7 @@ class Divider : public Clocked {
   std::int64_t divider_;
   Stage first_stage_;
   Timer& timer_;
-  const Observer& observer_;
+  Observer& observer_;
   sc_core::sc_event closed_;
 };
 

@@ -16,6 +16,9 @@ struct Decision {
   std::vector<const Bid*> grants;  // in the legal order; with an evaluation fault they write nothing
   ProcessId bad_invariant;         // if a current invariant is the cause of the fault
   Tick due;  // after a closing round, the next tick that may differ with the same requests
+
+  /// A round that grants, even to a fault, must not be the last that a tick has room for.
+  bool needs_room() const { return !grants.empty(); }
 };
 
 /// The FIRE stage: fairness, grants and faults.

@@ -35,26 +35,39 @@ std::string what_stops_time(Interpreter& interpreter, const Offers& offers) {
                      network.processes[edge.process].name, text_of(network, edge.origin));
 }
 
-bool fraction_of_tick_helps(Interpreter& interpreter) {
+/// True if an edge was open between two ticks since the last step, or will be before time stops.
+bool opens_between_ticks(Interpreter& interpreter, Tick last_step) {
   Successors successors(interpreter);
-  if (!successors.allows_delay(1)) return false;
-  const TimeShift between(interpreter, interpreter.state().now + 1);
-  constexpr std::size_t enough = 1000;
-  const std::vector<Transition> actions = successors.actions(enough);
-  return std::any_of(actions.begin(), actions.end(), [&](const Transition& action) {
+  const Instant end = interpreter.state().now + (successors.allows_delay(1) ? 1 : 0);
+  const TimeShift shift(interpreter, instant_of(last_step) + 1);
+  Instant& stable_until = interpreter.evaluator().stable_until;
+  const auto changes_something = [&](const Transition& action) {
     return !interpreter.network().edges[action.edges.front()].changes_nothing();
-  });
+  };
+  while (interpreter.state().now <= end) {
+    constexpr std::size_t enough = 1000;
+    stable_until = Instant::never();
+    const std::vector<Transition> actions = successors.actions(enough);
+    if (std::any_of(actions.begin(), actions.end(), changes_something)) return true;
+    interpreter.set_now({stable_until.count | 1});
+  }
+  return false;
 }
 
-std::string timelock_message(const Plan& plan, Interpreter& interpreter, Arbiter& arbiter) {
+std::string timelock_message(const Plan& plan, Interpreter& interpreter, Arbiter& arbiter, Tick last_step) {
   if (const ProcessId process = arbiter.decision().bad_invariant) {
     return fmt::format("{} is false in the initial state", invariant_text(interpreter, process));
   }
-  const std::string advice =
-      fraction_of_tick_helps(interpreter)
-          ? fmt::format("An edge opens between two ticks, so a finer resolution, such as {}, gets past it",
-                        2 * plan.settings.resolution)
-          : "No edge opens between two ticks either, so a finer resolution does not get past it";
+  std::string advice = "No edge opens between two ticks either, so a finer resolution does not help here";
+  if (opens_between_ticks(interpreter, last_step)) {
+    advice =
+        plan.all_eager
+            ? fmt::format(
+                  "An edge is open only between two ticks, so a finer resolution, such as {}, gets past it",
+                  2 * plan.settings.resolution)
+            : "An edge was open earlier or between two ticks, so the eager policy or a finer resolution gets "
+              "past it";
+  }
   return fmt::format("{} stops time, and no edge can fire. {}",
                      what_stops_time(interpreter, arbiter.offers()), advice);
 }
@@ -88,18 +101,21 @@ Fault overrun_or_zeno(const Plan& plan, Interpreter& interpreter, Arbiter& arbit
           : fmt::format("a divider of more than {}, and may never close. It keeps firing {}", fired * length,
                         describe_loop(plan, ahead));
   return {Fault::Kind::overrun, round.tick, round.fire,
-          fmt::format("the tick has no room left, and {} stops time. This tick needs {}", holder, need)};
+          fmt::format("the tick has no room left, and {} stops time. This tick needs {}", holder, need),
+          ahead.end == Lookahead::End::closes};
 }
 
 }  // namespace
 
-Fault diagnose_fault(const Plan& plan, Interpreter& interpreter, Arbiter& arbiter, const Round& round) {
+Fault diagnose_fault(const Plan& plan, Interpreter& interpreter, Arbiter& arbiter, const Round& round,
+                     Tick last_step) {
   switch (arbiter.decision().outcome) {
     case Outcome::evaluation:
       return {Fault::Kind::evaluation, round.tick, round.fire,
               evaluation_message(interpreter, arbiter.decision())};
     case Outcome::timelock:
-      return {Fault::Kind::timelock, round.tick, round.fire, timelock_message(plan, interpreter, arbiter)};
+      return {Fault::Kind::timelock, round.tick, round.fire,
+              timelock_message(plan, interpreter, arbiter, last_step)};
     default: return overrun_or_zeno(plan, interpreter, arbiter, round);
   }
 }

@@ -12,8 +12,10 @@ struct Round {
   Cycle fire;
 };
 
-/// Explains the fault that the arbiter has decided on and not yet clocked.
-Fault diagnose_fault(const Plan& plan, Interpreter& interpreter, Arbiter& arbiter, const Round& round);
+/// Explains the fault that the arbiter has decided on and not yet clocked. Nothing has fired since
+/// `last_step`.
+Fault diagnose_fault(const Plan& plan, Interpreter& interpreter, Arbiter& arbiter, const Round& round,
+                     Tick last_step);
 
 /// The error's place and cause.
 std::string text_of(const Network& network, const EvaluationError& error);

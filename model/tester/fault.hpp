@@ -14,6 +14,7 @@ struct Fault {
   Tick tick;
   Cycle cycle;  // the FIRE cycle of its round
   std::string message;
+  bool conclusive = true;  // false for an overrun whose look-ahead gave up
 };
 
 }  // namespace taemu

@@ -60,7 +60,8 @@ Lookahead look_ahead(const Plan& plan, const Interpreter& interpreter, const Arb
       return result;
     }
     const Decision& decision = stepper.decide(true);
-    if (decision.outcome != Outcome::fires) return {.end = Lookahead::End::closes, .rounds = result.rounds};
+    if (decision.outcome != Outcome::fires)
+      return {Lookahead::End::closes, result.rounds + (decision.needs_room() ? 1 : 0)};
     if (stepper.arbiter().offers().delay_allowed()) last_free_round = result.rounds;
     if (was_left_to_chance(stepper.arbiter().offers())) seen.clear();
     for (const Bid* grant : decision.grants) result.loop.push_back(grant->transition.edges.front());

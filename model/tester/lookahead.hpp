@@ -16,7 +16,7 @@ struct Lookahead {
   enum class End : std::uint8_t { closes, repeats, unknown };
 
   End end = End::unknown;
-  std::int64_t rounds = 0;   // those that fired
+  std::int64_t rounds = 0;   // those that granted
   std::vector<EdgeId> loop;  // the owners' edges in the rounds that repeat; if unknown, in the last rounds
   bool time_could_pass = false;  // somewhere along the loop
 };

@@ -15,6 +15,8 @@ class Observer {
   virtual void on_round(const Round& round, Arbiter& arbiter) = 0;
   /// One grant of that round has just been written.
   virtual void on_grant(const Transition& transition, std::span<const Overwritten> changes) = 0;
+  /// Now and then in a long series of idle cycles that the engine does not skip.
+  virtual void on_idle(Cycle cycle) = 0;
   /// A monitor's bit is high from this cycle on.
   virtual void on_monitor(std::size_t query, Cycle cycle) = 0;
 

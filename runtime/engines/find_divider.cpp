@@ -39,8 +39,7 @@ std::int64_t find_divider(const Network& network, const Settings& settings, cons
       stepper.clock();
     } while (stepper.arbiter().decision().outcome == Outcome::fires);
     const FaultFlags faults = stepper.arbiter().flags();
-    // A round that faults on a grant needs room to make that grant.
-    most_rounds = std::max(most_rounds, rounds + (stepper.arbiter().decision().grants.empty() ? 0 : 1));
+    most_rounds = std::max(most_rounds, rounds + (stepper.arbiter().decision().needs_room() ? 1 : 0));
     if (faults.evaluation || (faults.any() && options.stop_on_fault)) break;
     if (options.should_stop && options.should_stop(tick)) break;
   }

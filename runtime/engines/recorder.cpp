@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace taemu {
+namespace {
+
+bool has_fault(const RunResult& result, Fault::Kind kind) {
+  return std::any_of(result.faults.begin(), result.faults.end(),
+                     [&](const RaisedFault& raised) { return raised.fault.kind == kind; });
+}
+
+}  // namespace
 
 Recorder::Recorder(const Plan& plan, Interpreter& interpreter, std::span<const Query> queries,
                    const RunOptions& options)
@@ -29,24 +37,35 @@ void Recorder::on_round(const Round& round, Arbiter& arbiter) {
   const bool closes = decision.outcome != Outcome::fires;
   if (closes) close_tick(arbiter);
   constexpr std::int64_t long_tick = 1024;
-  const bool may_stop = closes ? end_of_tick() < end_ : round.index % long_tick == long_tick - 1;
-  if (may_stop && options_.should_stop && options_.should_stop(round.tick)) {
-    end_ = round.fire + 1;
-    result_.finished = false;
-  }
+  if (closes ? end_of_tick() < end_ : round.index % long_tick == long_tick - 1) stop_if_asked(round.fire);
+}
+
+void Recorder::stop_if_asked(Cycle cycle) {
+  if (!options_.should_stop || !options_.should_stop(Tick{cycle.count / options_.divider})) return;
+  end_ = cycle + 1;
+  result_.finished = false;
 }
 
 void Recorder::close_tick(Arbiter& arbiter) {
   if (arbiter.decision().outcome == Outcome::slip && result_.slips++ == 0) result_.first_slip = round_.tick;
-  if (arbiter.next_flags() == arbiter.flags()) return;
-  result_.faults.push_back({diagnose_fault(plan_, interpreter_, arbiter, round_), last_steps()});
+  if (!may_be_new_fault(arbiter)) return;
+  Fault fault = diagnose_fault(plan_, interpreter_, arbiter, round_, last_step_);
+  looks_ahead_ &= fault.conclusive;
+  if (!has_fault(result_, fault.kind)) result_.faults.push_back({std::move(fault), last_steps()});
   legal_ = false;
   if (options_.stop_on_fault || arbiter.next_flags().evaluation) end_ = end_of_tick();
 }
 
+bool Recorder::may_be_new_fault(const Arbiter& arbiter) const {
+  // One flag stands for two faults, and the first must not hide the other.
+  const bool has_both = has_fault(result_, Fault::Kind::overrun) && has_fault(result_, Fault::Kind::zeno);
+  return arbiter.next_flags() != arbiter.flags() ||
+         (arbiter.decision().outcome == Outcome::overrun && looks_ahead_ && !has_both);
+}
+
 void Recorder::on_grant(const Transition& transition, std::span<const Overwritten> changes) {
   Step& step = recent_.at(result_.transitions++ % recent_.size());
-  step.tick = round_.tick;
+  step.tick = last_step_ = round_.tick;
   step.cycle = round_.fire;
   step.transition = transition;
   if (options_.on_step) options_.on_step(step);

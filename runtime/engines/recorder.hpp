@@ -16,6 +16,7 @@ class Recorder : public Observer {
 
   void on_round(const Round& round, Arbiter& arbiter) override;
   void on_grant(const Transition& transition, std::span<const Overwritten> changes) override;
+  void on_idle(Cycle cycle) override { stop_if_asked(cycle); }
   void on_monitor(std::size_t query, Cycle cycle) override { bits_[query] = cycle; }
   Cycle end() const override { return end_; }
 
@@ -24,6 +25,8 @@ class Recorder : public Observer {
 
  private:
   void close_tick(Arbiter& arbiter);
+  bool may_be_new_fault(const Arbiter& arbiter) const;
+  void stop_if_asked(Cycle cycle);
   Witness witness_at(Instant instant) const;
   std::vector<Step> last_steps() const;
   Cycle end_of_tick() const { return {(round_.tick.count + 1) * options_.divider}; }
@@ -37,8 +40,10 @@ class Recorder : public Observer {
   std::vector<std::optional<Cycle>> bits_;
   Cycle end_;
   Round round_;
-  bool legal_ = true;       // no fault so far
-  bool in_grants_ = false;  // the judged state comes from a grant of `round_`
+  bool legal_ = true;        // no fault so far
+  bool in_grants_ = false;   // the judged state comes from a grant of `round_`
+  bool looks_ahead_ = true;  // until a look-ahead gives up, which takes long
+  Tick last_step_;
   std::size_t grants_to_come_ = 0;
   std::array<Step, 6> recent_;  // a ring
 };

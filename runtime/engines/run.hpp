@@ -86,7 +86,7 @@ struct RunResult {
   std::int64_t min_divider = 0;
   std::int64_t slips = 0;
   std::optional<Tick> first_slip;
-  std::vector<RaisedFault> faults;  // the first for each fault flag
+  std::vector<RaisedFault> faults;  // the first of each kind
   std::vector<std::string> warnings;
   std::vector<Observation> observations;  // one for each query
   State final;

@@ -175,7 +175,13 @@ TEST(Faults, NameTheirCause) {
            {mover("P", "guard false;", "a, b; urgent a;"), timelock, 2, "the urgent location P.a"},
            {"urgent broadcast chan u; int n;" + mover("P", "sync u!;", "a, b { n > 0 };"), timelock, 2,
             "urgent synchronisation `u!` of P"},
-           {"clock x;" + mover("P", "guard x > 5;", "a { x <= 2 }, b;"), timelock, 102, "does not get past"},
+           {"clock x;" + mover("P", "guard x > 5;", "a { x <= 2 }, b;"), timelock, 102, "does not help"},
+           {"clock x;" + mover("P", "guard x > 2 && x < 3;", "a { x <= 5 }, b;"), timelock, 252,
+            "a finer resolution, such as 2,"},
+           {"clock x;" + mover("P", "guard x <= 3;", "a { x <= 5 }, b;"), timelock, 252, "the eager policy",
+            Policy::lazy},
+           {"int[0,15] n; process P() { state a; urgent a; init a; trans a -> a { assign n++; }; }", overrun,
+            47, "a divider of 51"},
            {"int n;" + mover("P", "guard 1 / n > 0;"), evaluation, 2,
             "in `1 / n`, 1 is divided by zero, on P: a -> b"},
            {"int n = 2; chan c[2];" + mover("P", "sync c[n]!;"), evaluation, 2,
@@ -219,6 +225,17 @@ TEST(Faults, TheHardwareRunsOnAndItsMonitorsFreeze) {
   EXPECT_FALSE(ran.result.observations[1].bit || ran.result.observations[1].witness);
 }
 
+TEST(Faults, AnOverrunDoesNotHideALaterZenoLoop) {
+  const Example example(
+      "clock x; bool z; process P() { state a, b, c, d; commit a, b; urgent d; init a;"
+      "  trans a -> b {}, b -> c {}, c -> d { guard x > 5; }, d -> d { assign z = !z; }; } system P;");
+  const RunResult result = run(example, {.ticks = 20, .divider = 6, .stop_on_fault = false}).result;
+  ASSERT_EQ(result.faults.size(), 2);
+  EXPECT_EQ(result.faults[0].fault.kind, Fault::Kind::overrun);
+  EXPECT_EQ(result.faults[1].fault.kind, Fault::Kind::zeno);
+  EXPECT_EQ(result.faults[1].fault.tick, Tick{6});
+}
+
 TEST(Warnings, NameWhatUppaalWouldAbortOn) {
   const std::string declarations = "int[0,1] n; int two = 2; chan c[2], d;";
   for (const auto& [edges, expected] : std::vector<std::pair<std::string, std::string>>{
@@ -227,7 +244,8 @@ TEST(Warnings, NameWhatUppaalWouldAbortOn) {
            {"a -> b { guard 1 / n == 0; sync d!; }", "divided by zero"},
        }) {
     const RunResult result =
-        run(Example(declarations + "process P() { state a, b; init a; trans " + edges + "; } system P;"))
+        run(Example(fmt::format("{} process P() {{ state a, b; init a; trans {}; }} system P;", declarations,
+                                edges)))
             .result;
     EXPECT_THAT(result.faults, IsEmpty());
     EXPECT_THAT(result.warnings, ElementsAre(HasSubstr(expected)));
@@ -321,6 +339,15 @@ TEST(Runs, EndEarlyWhenAsked) {
   EXPECT_FALSE(result.finished);
   EXPECT_EQ(result.ticks, 8);
   EXPECT_EQ(result.transitions, 7);
+}
+
+TEST(Runs, EndEarlyInsideALongTick) {
+  int asked = 0;
+  const RunOptions options{
+      .divider = 1'000'000'000'000, .every_cycle = true, .should_stop = [&](Tick) { return ++asked == 2; }};
+  const RunResult result = run(Example(mover("P", "guard false;") + "system P;"), options).result;
+  EXPECT_FALSE(result.finished);
+  EXPECT_EQ(result.ticks, 1);
 }
 
 TEST(Runs, AnEndlessFunctionIsRefused) {
