@@ -12,10 +12,10 @@ namespace {
 
 volatile std::sig_atomic_t interrupted = 0;
 
-/// The first Ctrl-C ends the run in good order, and a second one ends the program.
-void on_interrupt(int /*signal*/) {
-  interrupted = 1;
-  std::signal(SIGINT, SIG_DFL);
+/// The first Ctrl-C or `kill` ends the run in good order, and a second one ends the program.
+void on_interrupt(int signal) {
+  interrupted = signal;
+  std::signal(signal, SIG_DFL);
 }
 
 /// A closed descriptor would go to the next file that is opened, and so would the text meant for it.
@@ -41,13 +41,15 @@ int main(int argc, char** argv) {
   // With these ignored, a closed pipe and a file past its quota are failed writes like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  if (std::signal(SIGINT, on_interrupt) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    if (std::signal(signal, on_interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
 
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   const taemu::ExitStatus status =
       taemu::run_command_line(arguments, {std::cout, std::cerr, wants_colour(STDOUT_FILENO),
                                           wants_colour(STDERR_FILENO), [] { return interrupted != 0; }});
   // A shell leaves a loop only if the program dies of the signal.
-  if (interrupted != 0) std::raise(SIGINT);
+  if (interrupted != 0) std::raise(interrupted);
   return static_cast<int>(status);
 }

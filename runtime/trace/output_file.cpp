@@ -14,9 +14,23 @@ OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   check();
 }
 
-void OutputFile::write(std::string_view text) {
-  stream_ << text;
-  check();
+void OutputFile::write(std::string_view text, std::string_view boundary) {
+  if (stream_ << text << std::flush) {
+    size_ += text.size();
+    return;
+  }
+  const int cause = errno;
+  stream_.close();
+  std::error_code error;
+  const std::uintmax_t reached = std::filesystem::file_size(path_, error);
+  if (!error) {
+    const std::size_t cut =
+        boundary.empty() ? std::string_view::npos : text.substr(0, reached - size_).rfind(boundary);
+    if (cut != std::string_view::npos) size_ += cut + 1;
+    std::filesystem::resize_file(path_, size_, error);
+    if (size_ == 0) std::filesystem::remove(path_, error);
+  }
+  throw std::system_error(cause, std::generic_category(), "cannot write " + path_.string());
 }
 
 void OutputFile::close() {

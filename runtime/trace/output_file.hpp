@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <string_view>
@@ -12,7 +13,9 @@ class OutputFile {
   /// Makes the folder if it is missing.
   explicit OutputFile(std::filesystem::path path);
 
-  void write(std::string_view text);
+  /// If the disk fills up, the file is cut back to the first character of the last `boundary` that reached
+  /// it, or else to its last whole write. If that leaves nothing, it is removed.
+  void write(std::string_view text, std::string_view boundary = {});
   void close();
 
  private:
@@ -20,6 +23,7 @@ class OutputFile {
 
   std::filesystem::path path_;
   std::ofstream stream_;
+  std::uintmax_t size_ = 0;
 };
 
 }  // namespace taemu

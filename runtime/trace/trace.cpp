@@ -137,12 +137,19 @@ struct Trace::Writer {
 Trace::Trace(const Network& network, const Settings& settings, std::span<const Query> queries,
              std::span<const std::string> names, const TraceOptions& options)
     : writer_(new Writer{network, options, timescale_for(options),
-                         lay_out(network, settings, queries, names, options.signals)}) {}
+                         lay_out(network, settings, queries, names, options.signals)}) {
+  // A first view, so that the trace opens even if the run never gets to `finish`.
+  write_view({});
+}
 
 Trace::~Trace() = default;
 
 void Trace::finish(std::optional<Cycle> marker) {
   writer_->vcd.close();
+  write_view(marker);
+}
+
+void Trace::write_view(std::optional<Cycle> marker) const {
   OutputFile view(view_path());
   view.write(gtkwave_view(writer_->layout.waveform, writer_->options.name, writer_->viewport(marker)));
   view.close();

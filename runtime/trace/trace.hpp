@@ -69,6 +69,8 @@ class Trace final : public Probe {
   void monitor(std::size_t query, bool high) override;
 
  private:
+  void write_view(std::optional<Cycle> marker) const;
+
   struct Writer;
   std::unique_ptr<Writer> writer_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <system_error>
 #include <utility>
 
 #include <fmt/format.h>
@@ -32,6 +33,14 @@ VcdWriter::VcdWriter(const std::filesystem::path& path, const Waveform& waveform
     if (&scope != &waveform.scopes.front()) buffer_ += "$upscope $end\n";
   }
   buffer_ += "$upscope $end\n$enddefinitions $end\n";
+}
+
+VcdWriter::~VcdWriter() {
+  try {
+    if (!buffer_.empty()) flush();
+  } catch (const std::system_error&) {
+    // Another error is already on its way to the user.
+  }
 }
 
 void VcdWriter::declare(const Scope& scope) {
@@ -65,15 +74,18 @@ void VcdWriter::commit(std::int64_t time) {
   queue_.clear();
 
   // Only whole time steps reach the file, so it opens even if the run is cut short.
-  if (buffer_.size() < buffer_bytes) return;
-  file_.write(buffer_);
-  buffer_.clear();
+  if (buffer_.size() >= buffer_bytes) flush();
+}
+
+void VcdWriter::flush() {
+  file_.write(std::exchange(buffer_, {}), "\n#");
+  buffer_.reserve(2 * buffer_bytes);
 }
 
 void VcdWriter::extend(std::int64_t time) { put_time(time); }
 
 void VcdWriter::close() {
-  file_.write(buffer_);
+  flush();
   file_.close();
 }
 

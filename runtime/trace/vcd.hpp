@@ -18,6 +18,11 @@ class VcdWriter {
   /// Declares the signals that are in a scope, and ignores the others. The waveform must outlive the writer.
   VcdWriter(const std::filesystem::path& path, const Waveform& waveform, std::string_view timescale);
 
+  VcdWriter(const VcdWriter&) = delete;
+  VcdWriter& operator=(const VcdWriter&) = delete;
+  /// Writes out what an error in the run has left behind.
+  ~VcdWriter();
+
   bool declares(SignalId signal) const { return !wires_[signal].code.empty(); }
 
   void set(SignalId signal, std::int64_t value) {
@@ -43,6 +48,7 @@ class VcdWriter {
   };
 
   void declare(const Scope& scope);
+  void flush();
   void put_time(std::int64_t time);
   void put_value(SignalId id);
 

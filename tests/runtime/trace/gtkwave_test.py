@@ -2,9 +2,13 @@
 import json
 import os
 import re
+import resource
 import shutil
+import signal
 import subprocess
+import time
 import unittest
+from collections.abc import Callable
 from pathlib import Path
 
 from program import ROOT, ProgramTest, run
@@ -53,6 +57,33 @@ class GtkWave(ProgramTest):
         self.assertEqual(int(seen["marker"]), fault["cycle"] * CYCLE_NS)
         self.assertIn(int(seen["marker"]), range(int(seen["start"]), int(seen["end"])))
         self.assertGreater(int(seen["start"]), 0)
+
+    def start_endless_run(self, prepare: Callable[[], object]) -> subprocess.Popen[bytes]:
+        self.write("m.xta", """process P() { clock x; state a; init a;
+                                             trans a -> a { guard x == 1; assign x = 0; }; } system P;""")
+        self.write("m.yaml", "{model: m.xta, run: {ticks: 1e9}, trace: {to: 1e9}}")
+        command = [os.environ["TAEMU"], "m.yaml", "--out", "out", "--json", "r.json", "--time-limit", "60"]
+        return subprocess.Popen(command, cwd=self.folder, preexec_fn=prepare, stdout=subprocess.DEVNULL)
+
+    def assert_cut_short_in_good_order(self) -> None:
+        self.assertRegex((self.folder / "out/m.vcd").read_text()[-100:], r"\n(#\d+|[01]\S+|[bs]\S+ \S+)\n\Z")
+        self.assertFalse(json.loads((self.folder / "r.json").read_text())["passed"])
+        self.assertEqual(list(self.folder.glob(".*")), [])
+        self.assertEqual(self.open("m", 60)[f"tester.now[63:0]@{60 * CYCLE_NS}"], "1")
+
+    def test_a_full_disk_leaves_a_trace_that_opens(self) -> None:
+        process = self.start_endless_run(lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_001, 20_001)))
+        self.assertEqual(process.wait(), 3)
+        self.assert_cut_short_in_good_order()
+
+    def test_an_interrupt_leaves_a_trace_that_opens(self) -> None:
+        trace = self.folder / "out/m.vcd"
+        with self.start_endless_run(lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL)) as process:
+            while process.poll() is None and not (trace.exists() and trace.stat().st_size > 0):
+                time.sleep(0.001)
+            process.terminate()
+        self.assertEqual(process.returncode, -signal.SIGTERM)
+        self.assert_cut_short_in_good_order()
 
     def test_awkward_names_stay_legal_and_distinct(self) -> None:
         self.write("names.xta", """
