@@ -11,6 +11,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(TAEMU_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TAEMU_WERROR "Treat warnings as errors" OFF)
+option(TAEMU_FUZZER "Build the fuzzer of the parsers; needs Clang" OFF)
 
 include(cmake/targets.cmake)
 include(cmake/systemc.cmake)
@@ -19,7 +20,7 @@ find_package(fmt REQUIRED)
 foreach(folder
     model/network model/semantics model/tester model/systemc
     frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario
-    runtime/engines runtime/verdicts runtime/trace runtime/report runtime/campaign runtime/cli)
+    runtime/engines runtime/verdicts runtime/trace runtime/report runtime/tools runtime/campaign runtime/cli)
   add_subdirectory(${folder})
 endforeach()
 
@@ -28,7 +29,7 @@ if(TAEMU_TESTS)
   find_package(GTest REQUIRED)
   include(GoogleTest)
   foreach(folder support model frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario
-      runtime/engines runtime/verdicts runtime/trace runtime/report runtime/cli cases scenarios)
+      runtime/engines runtime/verdicts runtime/trace runtime/report runtime/cli cases fuzz scenarios)
     add_subdirectory(tests/${folder})
   endforeach()
 endif()

@@ -24,6 +24,8 @@ constexpr std::array table{
              "save the output of verifyta again, for this model and these queries"},
     CodeInfo{Code::verifyta_failed, "verifyta-failed", Severity::error,
              "run verifyta by hand to see why, or go without it by --reference none"},
+    CodeInfo{Code::doubtful_reference, "doubtful-reference", Severity::warning,
+             "check that the log is about these queries, in this order"},
     CodeInfo{Code::cannot_run, "cannot-run", Severity::error,
              "change the model or the settings that this message names"},
     CodeInfo{Code::usage, "usage", Severity::error, "see taemu --help"},

@@ -20,6 +20,7 @@ enum class Code : std::uint8_t {
   conflicting_settings,
   bad_log,
   verifyta_failed,
+  doubtful_reference,
   cannot_run,
   usage,
   // Found by `taemu lint` alone

@@ -85,11 +85,19 @@ class Reader {
       }
     }
     if (scenario_.log) scenario_.log->value = beside(scenario_.log->value);
+    if (scenario_.verifyta) scenario_.verifyta->value = program_beside(scenario_.verifyta->value);
     check_conflicts();
     return std::move(scenario_);
   }
 
  private:
+  /// A bare name that is no file beside the scenario is left for the PATH.
+  std::filesystem::path program_beside(const std::filesystem::path& name) const {
+    std::error_code ignored;
+    const bool is_path = name.has_parent_path() || is_regular_file(beside(name), ignored);
+    return is_path ? absolute(beside(name), ignored) : name;
+  }
+
   [[noreturn]] void fail(Origin origin, Code code, std::string message, std::string advice = {}) const {
     throw BadInput(diagnose(sources_, origin, code, std::move(message), std::move(advice)));
   }

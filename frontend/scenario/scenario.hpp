@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -76,6 +77,8 @@ struct Scenario {
   ClockSpec clock;
   RunSpec run;
   std::optional<PlacedPath> log;
+  std::optional<PlacedPath> verifyta;  // a bare name is looked for on the PATH
+  std::chrono::milliseconds verifyta_time_limit = std::chrono::minutes(5);
   /// With neither of these two, the model's own queries apply.
   std::optional<std::vector<ListedQuery>> queries;
   std::optional<PlacedPath> query_file;

@@ -42,8 +42,9 @@ void set_constant_text(Scenario& scenario, const Snippet& value) {
 
 void set_reference(Scenario& scenario, const Snippet& value) {
   scenario.reference = parse_word<ReferenceSource>(value.text);
-  if (scenario.reference == ReferenceSource::verifyta || scenario.reference == ReferenceSource::checker)
-    throw unavailable(fmt::format("the reference '{}'", value.text), "use auto, none, log or model");
+  if (scenario.reference == ReferenceSource::checker)
+    throw unavailable(fmt::format("the reference '{}'", value.text),
+                      "use auto, none, verifyta, log or model");
 }
 
 void check_runs(Scenario& /*scenario*/, const Snippet& value) {
@@ -59,8 +60,8 @@ void check_format(Scenario& /*scenario*/, const Snippet& value) {
     throw unavailable("the FST format", "GTKWave's vcd2fst converts a VCD");
 }
 
-void check_verifyta(Scenario& /*scenario*/, const Snippet& /*value*/) {
-  throw unavailable("running verifyta", "save its output to a file, and name that under 'log'");
+void set_verifyta_time_limit(Scenario& scenario, const Snippet& value) {
+  scenario.verifyta_time_limit = std::chrono::ceil<std::chrono::milliseconds>(parse_time_limit(value.text));
 }
 
 using Text = const Snippet&;
@@ -94,7 +95,11 @@ constexpr std::array table{
             [](Scenario& s, Text v) {
               s.log = {v.text, v.origin};
             }},
-    Setting{"uppaal", "verifyta", check_verifyta},
+    Setting{"uppaal", "verifyta",
+            [](Scenario& s, Text v) {
+              s.verifyta = {v.text, v.origin};
+            }},
+    Setting{"uppaal", "time_limit", set_verifyta_time_limit},
     Setting{"trace", "format", check_format},
     Setting{"trace", "signals", [](Scenario& s, Text v) { s.trace.signals = {v}; }},
     Setting{"trace", "from", [](Scenario& s, Text v) { s.trace.from = count(v, 0).value; }},

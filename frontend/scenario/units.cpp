@@ -200,6 +200,11 @@ Duration parse_duration(std::string_view text) {
   return {parse_picoseconds(text), true};
 }
 
+std::chrono::microseconds parse_time_limit(std::string_view text) {
+  const bool has_unit = !text.empty() && std::isalpha(static_cast<unsigned char>(text.back())) != 0;
+  return std::chrono::microseconds(parse_picoseconds(std::string(text) + (has_unit ? "" : " s")) / 1'000'000);
+}
+
 std::string frequency_text(std::int64_t hertz) { return text_in(frequency_units, hertz, 1); }
 
 std::string real_time_text(Wide cycles, std::int64_t hertz) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <stdexcept>
 #include <string>
@@ -38,6 +39,8 @@ std::uint64_t parse_unsigned(std::string_view text);
 std::int64_t parse_hertz(std::string_view text);
 std::int64_t parse_picoseconds(std::string_view text);
 Duration parse_duration(std::string_view text);
+/// Seconds, unless it has a unit.
+std::chrono::microseconds parse_time_limit(std::string_view text);
 
 /// Such as "50 MHz".
 std::string frequency_text(std::int64_t hertz);

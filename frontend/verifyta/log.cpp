@@ -14,22 +14,6 @@ namespace {
 
 constexpr std::size_t absent = std::string_view::npos;
 
-/// Drops terminal codes such as ESC[2K, and all other control characters.
-std::string plain_text(std::string_view line) {
-  std::string plain;
-  bool in_code = false;
-  for (const char byte : line) {
-    if (in_code) {
-      in_code = byte == '[' || byte < '@';
-    } else if (static_cast<unsigned char>(byte) >= ' ') {
-      plain += byte;
-    } else {
-      in_code = byte == '\x1B';
-    }
-  }
-  return plain;
-}
-
 /// What follows one of the phrases, if the line holds any. Progress text may stand on both sides of it.
 std::optional<std::string_view> after(std::string_view line,
                                       std::initializer_list<std::string_view> phrases) {
@@ -60,7 +44,7 @@ class LogReader {
     std::string_view rest = sources_.text(log_.file);
     for (Origin origin{log_.file, 1, 1}; !rest.empty(); ++origin.line) {
       const std::size_t length = std::min(rest.find('\n'), rest.size() - 1) + 1;
-      const std::string line = plain_text(rest.substr(0, length));
+      const std::string line = plain_text(rest.substr(0, std::min(rest.find('\n'), length)));
       rest.remove_prefix(length);
       if (const auto heading = after(line, {"Verifying formula ", "Verifying property "}))
         start(*heading, origin);
@@ -117,6 +101,22 @@ class LogReader {
 };
 
 }  // namespace
+
+std::string plain_text(std::string_view text) {
+  std::string plain;
+  bool in_code = false;
+  for (const char byte : text) {
+    if (in_code) {
+      in_code = byte == '[' || byte < '@';
+    } else if (static_cast<unsigned char>(byte) >= ' ') {
+      plain += byte;
+    } else {
+      in_code = byte == '\x1B';
+      if (byte == '\n') plain += ' ';
+    }
+  }
+  return plain;
+}
 
 VerifytaLog read_verifyta_log(const Sources& sources, FileId file) { return LogReader(sources, file).read(); }
 

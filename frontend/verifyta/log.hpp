@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "frontend/diagnostics/sources.hpp"
 #include "model/network/query.hpp"
@@ -23,6 +24,9 @@ struct VerifytaLog {
   bool of_own_queries = false;                     // it says that its queries stand in the model's XML
   std::string query_file;                          // the name, without folders, of the file that it names
 };
+
+/// On one line, without terminal codes such as ESC[2K and other control characters.
+std::string plain_text(std::string_view text);
 
 /// Throws BadInput if the log is empty, a query has no verdict, or a number stands twice.
 VerifytaLog read_verifyta_log(const Sources& sources, FileId file);

@@ -1,5 +1,7 @@
 #include "runtime/campaign/assess.hpp"
 
+#include <fmt/format.h>
+
 #include "model/network/text.hpp"
 #include "model/tester/signals.hpp"
 
@@ -61,6 +63,16 @@ RunReport assess(const Prepared& prepared, const RunOptions& options, RunResult 
   std::vector<std::string> warnings;
   for (const Diagnostic& warning : prepared.warnings) warnings.push_back(render(warning));
   result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
+
+  for (std::size_t i = 0; i < prepared.requirements.size(); ++i) {
+    const Observation& seen = result.observations.at(i);
+    const Requirement& requirement = prepared.requirements[i];
+    if (!seen.bit || seen.witness || !std::holds_alternative<Deadline>(requirement.query.form)) continue;
+    result.warnings.push_back(
+        fmt::format("in hardware, the deadline '{}' would show as broken from cycle {}: its response holds "
+                    "only between two grants or two ticks, where the monitor does not sample",
+                    requirement.title(), seen.bit->count));
+  }
 
   RunReport report{.setup = setup_of(prepared.scenario, options, strict),
                    .finished = result.finished,

@@ -9,6 +9,7 @@
 #include "frontend/diagnostics/diagnostic.hpp"
 #include "frontend/scenario/units.hpp"
 #include "model/network/errors.hpp"
+#include "runtime/tools/program.hpp"
 
 namespace taemu {
 namespace {
@@ -83,6 +84,7 @@ ScenarioReport attempt(const BatchEntry& entry, const std::function<void(Sources
 
 std::string breakage_text(const std::exception& problem) {
   if (dynamic_cast<const std::bad_alloc*>(&problem) != nullptr) return "error: out of memory";
+  if (dynamic_cast<const ToolFailure*>(&problem) != nullptr) return problem.what();
   const bool surroundings = dynamic_cast<const std::system_error*>(&problem) != nullptr;
   return fmt::format("{}: {}", surroundings ? "error" : "internal error", problem.what());
 }

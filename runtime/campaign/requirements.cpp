@@ -94,6 +94,9 @@ class Gatherer {
       }
       prepared_.requirements.push_back(std::move(requirement));
     }
+    if (listed_ && option_)
+      prepared_.notes.emplace_back(
+          "--queries takes the place of the scenario's queries, which are not checked");
     if (!scenario_.constants.empty()) set_references_aside();
   }
 
@@ -124,11 +127,22 @@ class Gatherer {
     const QuerySet& subject = subject_of(log);
     std::vector<ReadQuery> numbered = subject.queries;
     std::erase_if(numbered, [](const ReadQuery& read) { return read.number == 0; });
-    if (!subject.file_name.empty() && !log.query_file.empty() && subject.file_name != log.query_file) {
-      prepared_.notes.push_back(fmt::format("the log was made from {}, and is matched by number to {}",
-                                            log.query_file, subject.title));
+    RecordedVerdicts verdicts = RecordedVerdicts::logged_for(sources_, log, numbered, subject.title);
+    if (const std::string other = other_subject(log, subject); !other.empty()) {
+      prepared_.warnings.push_back(diagnose(
+          sources_, log.verdicts.begin()->second.origin, Code::doubtful_reference,
+          fmt::format("the log was made from {}, and is matched by number to {}", other, subject.title)));
     }
-    return RecordedVerdicts::logged_for(sources_, log, numbered, subject.title);
+    return verdicts;
+  }
+
+  /// What the log says that it is about, if that is not the subject. Inline queries can reach verifyta only
+  /// in some file, so for them any name will do.
+  std::string other_subject(const VerifytaLog& log, const QuerySet& subject) const {
+    if (log.of_own_queries) return &subject == &own_ ? "" : "a model's own queries";
+    const std::string file =
+        &subject == &own_ ? scenario_.model.value.filename().string() : subject.file_name;
+    return file.empty() || file == log.query_file ? "" : log.query_file;
   }
 
   std::optional<Reference> reference_for(const ReadQuery& read, const RecordedVerdicts& logged,

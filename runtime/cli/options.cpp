@@ -37,9 +37,7 @@ void keep(Options& options, const std::string& text) {
 }
 
 void take_time_limit(Options& options, const std::string& text) {
-  const bool has_unit = std::isalpha(static_cast<unsigned char>(text.back())) != 0;
-  options.time_limit =
-      std::chrono::microseconds(parse_picoseconds(has_unit ? text : text + " s") / 1'000'000);
+  options.time_limit = parse_time_limit(text);
 }
 
 void refuse(Options& /*options*/, const std::string& /*text*/) {
@@ -60,7 +58,7 @@ constexpr std::array specs{
                turn_on<&Options::every_cycle>},
     OptionSpec{"", "time-limit", "SECONDS", "stop early, fail, and still write the reports", take_time_limit},
     OptionSpec{"Verdicts", "queries", "FILE.q", "check these queries in place of all others"},
-    OptionSpec{"", "reference", "SOURCE", "auto (default), none, log or model"},
+    OptionSpec{"", "reference", "SOURCE", "auto (default), none, verifyta, log or model"},
     OptionSpec{"", "strict", "", "fail on warnings, slips and untested queries", turn_on<&Options::strict>},
     OptionSpec{"Output (a FILE of - is standard output)", "out", "DIR",
                "folder for the traces (default taemu-out)", keep<&Options::out>},

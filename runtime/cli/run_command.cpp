@@ -1,6 +1,7 @@
 #include <chrono>
 
 #include "runtime/campaign/single_run.hpp"
+#include "runtime/campaign/verifyta.hpp"
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/reporter.hpp"
 #include "runtime/report/steps.hpp"
@@ -42,7 +43,8 @@ ExitStatus run_command(const Options& options, const Console& console) {
   for (const BatchEntry& entry : batch) {
     request.name = entry.name;
     reporter.add(attempt(entry, [&](Sources& sources, ScenarioReport& report) {
-      const Prepared prepared = prepare(sources, entry.path, options.overrides);
+      Prepared prepared = prepare(sources, entry.path, options.overrides);
+      consult_verifyta(sources, prepared, [&] { return request.should_stop(Tick{}); });
       if (options.steps.empty()) {
         report.run = run_scenario(sources, prepared, request);
       } else {

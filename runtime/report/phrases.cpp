@@ -42,6 +42,7 @@ std::string reachability_text(const RunReport& run, bool universal, const std::o
 }
 
 std::string_view source_text(ReferenceSource source) {
+  if (source == ReferenceSource::verifyta) return "verifyta";
   return source == ReferenceSource::log ? "the verifyta log" : "the stored result";
 }
 
@@ -97,8 +98,11 @@ std::string objection_text(const RunReport& run, const QueryReport& query) {
     case Objection::none: return {};
     case Objection::error: return query.error();
     case Objection::contradicted:
-      return fmt::format("{}, but {} says {}; that may be stale, so verify the model again",
-                         seen_text(run, query), source_text(reference.source), word_for(reference.verdict));
+      return fmt::format("{}, but {} says {}; {}", seen_text(run, query), source_text(reference.source),
+                         word_for(reference.verdict),
+                         reference.source == ReferenceSource::verifyta
+                             ? "taemu and UPPAAL disagree on this model"
+                             : "that may be stale, so verify the model again");
     case Objection::observed_opposite:
       return fmt::format("expected to be {}, but {}", expect, seen_text(run, query));
     case Objection::reference_opposite:

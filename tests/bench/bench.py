@@ -13,6 +13,7 @@ from typing import Any
 
 MIN_SPEEDUP = 100
 MAX_MEMORY_GROWTH = 1.1
+MAX_SCALING = 15
 REPEATS = 3
 TRACING: dict[str, list[str]] = {"no trace": ["--no-trace"], "traced": []}
 
@@ -28,6 +29,8 @@ SPEED = [Workload("sparse.xta", 50, 5_000_000), Workload("fischer.xta", 200, 100
          Workload("busy.xta", 51, 5_000)]
 IDLE = Workload("sparse.xta", 50, 100_000)
 MEMORY = [Workload("sparse.xta", 50, 1000), Workload("busy.xta", 51, 30)]
+SCALING = [Workload("lanes.xta", 50, 200), Workload("star.xta", 50, 200)]
+SIZES = (100, 1000, 10_000)
 
 
 @dataclass(frozen=True)
@@ -103,10 +106,26 @@ def memory_is_flat(taemu: str) -> bool:
     return all(results)
 
 
+def cost_follows_size(taemu: str) -> bool:
+    print(f"Loading and running ten times the processes (target: at most {MAX_SCALING} times the cost)")
+    results = []
+    for workload in SCALING:
+        runs = [fastest(taemu, workload, "--constant", f"N={size}") for size in SIZES]
+        for size, run, smaller in zip(SIZES, runs, [None, *runs]):
+            text = f"{workload.model:<14}{size:>7,}{run.seconds:>8.3f} s{run.peak_kb:>9,} kB"
+            if smaller is None:
+                print(f"  {text}")
+                continue
+            time, memory = run.seconds / smaller.seconds, run.peak_kb / smaller.peak_kb
+            text += f"   time x {time:.1f}, memory x {memory:.1f}"
+            results.append(judge(text, max(time, memory) <= MAX_SCALING))
+    return all(results)
+
+
 def main() -> int:
     taemu = sys.argv[1]
     show_speed(taemu)
-    return 0 if all([sleeping_pays(taemu), memory_is_flat(taemu)]) else 1
+    return 0 if all([sleeping_pays(taemu), memory_is_flat(taemu), cost_follows_size(taemu)]) else 1
 
 
 if __name__ == "__main__":

@@ -205,7 +205,7 @@ TEST_F(ScenarioFile, AnErrorHasItsCodePlaceAndCause) {
       {"trace: {from: 5, to: 5}", "2:22 conflicting-settings", "greater"},
       {"run: {runs: 2}", "2:13 bad-value", "does not have"},
       {"trace: {format: fst}", "2:17 bad-value", "does not have"},
-      {"uppaal: {verifyta: bin/verifyta}", "2:20 bad-value", "does not have"},
+      {"uppaal: {time_limit: soon}", "2:22 bad-value", "time_limit"},
       {"devices: []", "2:1 bad-value", "does not have"},
   };
   for (const Row& row : rows) {

@@ -107,7 +107,7 @@ class Usage(CommandTest):
 
     def test_what_is_not_there_is_refused(self) -> None:
         for line in ("lint", "--runs 2", "--jobs 2", "--shard 1/2", "--html r.html", "--engine native",
-                     "--reference checker", "--reference verifyta"):
+                     "--reference checker"):
             self.assertIn("this version", self.taemu(f"{line} m.xta", 2).stderr, line)
         self.taemu("run m.xta --runs 1 --engine systemc", 0)
 
@@ -172,6 +172,16 @@ class Queries(CommandTest):
         self.assertEqual([query["monitor_misses"] for query in queries], [True, False])
         self.assertEqual(self.taemu("s.yaml", 0).stdout.count("hardware bit misses"), 1)
 
+    def test_a_response_that_the_hardware_misses_is_a_warning(self) -> None:
+        self.scenario("queries: [{trigger: P.a, response: P.x > 1 && P.x < 2, within: 3}]")
+        self.assertRegex(self.report("s.yaml", 0)["warnings"][0], "broken from cycle 203")
+        self.taemu("s.yaml --strict", 1)
+
+    def test_queries_set_aside_by_the_option_are_mentioned(self) -> None:
+        self.scenario("queries: ['A[] P.a']")
+        self.write("other.q", "E<> P.b")
+        self.assertIn("not checked", self.taemu("s.yaml --queries other.q", 0).stdout)
+
     def test_a_deadline_reports_its_latency(self) -> None:
         self.scenario("queries: [{trigger: P.a, response: go!, within: 5}]")
         query = self.report("s.yaml --resolution 2", 0)["queries"][0]
@@ -206,6 +216,17 @@ class References(CommandTest):
         self.assertEqual(self.references("s.yaml --constant N=2"), [("unknown", None)] * 2)
         self.scenario("uppaal: {log: log}\nqueries: [E<> P.b, E<> P.a]", "m.xml")
         self.assertEqual(self.references("s.yaml"), [("satisfied", "model"), ("satisfied", "log")])
+
+    def test_a_log_of_other_queries_is_doubted(self) -> None:
+        self.write("m.xml", xml_model(("A<> P.b", None)))
+        self.write("m.q", "A<> P.b")
+        for model, queries, place, status in (
+                ("m.xml", "", "other.q:1", 1), ("m.xml", "queries: m.q", "other.q:1", 1),
+                ("m.xta", "queries: [A<> P.b]", "/nta/queries/query[1]/formula", 1),
+                ("m.xml", "queries: m.q", "/home/m.q:1", 0), ("m.xml", "", "line 1", 0)):
+            self.write("log", log(place, "is"))
+            self.scenario("uppaal: {log: log}\n" + queries, model)
+            self.assertEqual("doubtful-reference" in self.taemu("s.yaml --strict", status).stdout, status == 1)
 
     def test_a_log_counts_formulas_and_stays_with_them(self) -> None:
         self.scenario("uppaal: {log: log}\nqueries:\n- E<> P.b\n- {trigger: P.a, response: P.b, within: 9}\n"

@@ -1,0 +1,1 @@
+taemu_library(tools SOURCES program.cpp)

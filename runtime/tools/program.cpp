@@ -1,0 +1,116 @@
+#include "runtime/tools/program.hpp"
+
+#include <array>
+#include <csignal>
+#include <fcntl.h>
+#include <optional>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <system_error>
+#include <unistd.h>
+
+namespace taemu {
+namespace {
+
+using End = ProgramResult::End;
+
+class Pipe {
+ public:
+  Pipe() {
+    if (pipe2(ends_.data(), O_CLOEXEC) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
+    fcntl(reader(), F_SETFL, O_NONBLOCK);
+  }
+  Pipe(const Pipe&) = delete;
+  Pipe& operator=(const Pipe&) = delete;
+  ~Pipe() {
+    for (const int end : ends_) close(end);
+  }
+
+  int reader() const { return ends_[0]; }
+  int writer() const { return ends_[1]; }
+
+  /// Gives false if nothing was waiting.
+  bool read_into(std::string& text) const {
+    std::array<char, 1 << 16> block{};
+    const ssize_t count = read(reader(), block.data(), block.size());
+    if (count > 0) text.append(block.data(), count);
+    return count > 0;
+  }
+
+ private:
+  std::array<int, 2> ends_{};
+};
+
+/// Starts the program in a process group of its own, since tools are often scripts that start others.
+int spawn(pid_t& child, std::vector<std::string> arguments, const Pipe& out, const Pipe& err) {
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&files, out.writer(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&files, err.writer(), STDERR_FILENO);
+  sigset_t all_signals;
+  sigfillset(&all_signals);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigdefault(&attributes, &all_signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+
+  std::vector<char*> pointers(arguments.size() + 1);
+  for (std::size_t i = 0; i < arguments.size(); ++i) pointers[i] = arguments[i].data();
+  const int error = posix_spawnp(&child, pointers[0], &files, &attributes, pointers.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  return error;
+}
+
+/// Leaves the child unreaped, so that its group's number is not given out again.
+bool has_ended(pid_t child) {
+  siginfo_t info{};
+  return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+}  // namespace
+
+ProgramResult run_program(const std::vector<std::string>& arguments, const ProgramLimits& limits) {
+  const Pipe out;
+  const Pipe err;
+  pid_t child = 0;
+  if (const int error = spawn(child, arguments, out, err)) return {End::not_started, error};
+
+  ProgramResult result;
+  const auto deadline = std::chrono::steady_clock::now() + limits.time;
+  while (result.end == End::exited) {
+    const bool ended = has_ended(child);
+    const bool got_out = out.read_into(result.out);
+    const bool got_any = err.read_into(result.err) || got_out;
+    if (ended && !got_any) break;
+    if (result.out.size() + result.err.size() > limits.output_bytes) result.end = End::too_much_output;
+    if (std::chrono::steady_clock::now() > deadline) result.end = End::timed_out;
+    if (limits.should_stop && limits.should_stop()) result.end = End::stopped;
+    std::array<pollfd, 2> readers{{{out.reader(), POLLIN, 0}, {err.reader(), POLLIN, 0}}};
+    constexpr int wait_ms = 10;
+    poll(readers.data(), readers.size(), wait_ms);
+  }
+  kill(-child, SIGKILL);
+  int status = 0;
+  waitpid(child, &status, 0);
+  if (result.end == End::exited && WIFSIGNALED(status)) result.end = End::signalled;
+  result.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+  return result;
+}
+
+ScratchFolder::ScratchFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "taemu-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr)
+    throw std::system_error(errno, std::generic_category(), "cannot make " + name);
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace taemu

@@ -1,0 +1,13 @@
+# fuzzer.cpp is compiled in every tree, so that it is linted too.
+taemu_library(fuzz_targets
+  SOURCES fuzzer.cpp targets.cpp
+  PRIVATE taemu_scenario taemu_tester taemu_uppaal taemu_verifyta)
+taemu_test(fuzz SOURCES replay_test.cpp LINK taemu_fuzz_targets)
+
+if(TAEMU_FUZZER)
+  foreach(parser diagnostics scenario uppaal verifyta)
+    target_compile_options(taemu_${parser} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+  add_executable(fuzzer fuzzer.cpp)
+  target_link_libraries(fuzzer PRIVATE taemu_fuzz_targets -fsanitize=fuzzer)
+endif()
