@@ -60,6 +60,9 @@ Estimate combine(BinaryOp op, Range left, Range right) {
 
 struct Estimator {
   const Network& network;
+  const Known& known;
+
+  Estimate of(ExprId part) const { return estimate(network, part, known); }
 
   /// A variable with no initialiser starts at 0, even outside its range.
   Range held_by(TypeId type) const { return hull(network.types[type].range, {0, 0}); }
@@ -72,7 +75,7 @@ struct Estimator {
   Estimate operator()(const Deadlock& /*node*/) const { return {truth}; }
 
   Estimate operator()(const Unary& node) const {
-    const auto [range, fails] = estimate(network, node.operand);
+    const auto [range, fails] = of(node.operand);
     const std::int64_t low = range.low;
     const std::int64_t high = range.high;
     if (node.op == UnaryOp::logical_not) return {truth, fails};
@@ -80,20 +83,20 @@ struct Estimator {
     return {spanning({0, std::abs(low), std::abs(high)}), fails};
   }
   Estimate operator()(const Binary& node) const {
-    const Estimate left = estimate(network, node.left);
-    const Estimate right = estimate(network, node.right);
+    const Estimate left = of(node.left);
+    const Estimate right = of(node.right);
     const Estimate result = combine(node.op, left.range, right.range);
     return {result.range, result.may_fail || left.may_fail || right.may_fail};
   }
   Estimate operator()(const Conditional& node) const {
-    const Estimate then = estimate(network, node.then);
-    const Estimate otherwise = estimate(network, node.otherwise);
+    const Estimate then = of(node.then);
+    const Estimate otherwise = of(node.otherwise);
     return {hull(then.range, otherwise.range),
-            estimate(network, node.condition).may_fail || then.may_fail || otherwise.may_fail};
+            of(node.condition).may_fail || then.may_fail || otherwise.may_fail};
   }
   Estimate operator()(const Assign& node) const {
     const Type& type = network.types[node.target.type];
-    const Estimate operand = estimate(network, node.value);
+    const Estimate operand = of(node.value);
     const Estimate stored = combine(node.op, held_by(node.target.type), operand.range);
     const bool fits =
         type.kind == Type::Kind::boolean ||
@@ -106,22 +109,30 @@ struct Estimator {
     return {result ? network.types[result].range : Range{}, true};
   }
   Estimate operator()(const Quantifier& node) const {
-    const Estimate body = estimate(network, node.body);
+    const Estimate body = of(node.body);
     if (node.op != Quantifier::Op::sum) return {truth, body.may_fail};
     const std::int64_t count = network.types[network.symbols[node.variable].type].range.size();
     return {combine(BinaryOp::multiply, body.range, spanning({count})).range, body.may_fail};
   }
   Estimate operator()(const ClockBound& node) const {
-    return {truth, estimate(network, node.bound).may_fail || may_fail(network, node.term.clock) ||
+    return {truth, of(node.bound).may_fail || may_fail(network, node.term.clock) ||
                        may_fail(network, node.term.minus)};
   }
 };
 
 }  // namespace
 
-Estimate estimate(const Network& network, ExprId expression) {
+Estimate estimate(const Network& network, ExprId expression) { return estimate(network, expression, {}); }
+
+Estimate estimate(const Network& network, ExprId expression, const Known& known) {
   if (!expression) return {{1, 1}};
-  return std::visit(Estimator{network}, network.expressions[expression].node);
+  Estimate result = std::visit(Estimator{network, known}, network.expressions[expression].node);
+  if (known) result.range = known(expression).value_or(result.range);
+  return result;
+}
+
+Range stored_by(const Assign& store, Range old, Range operand) {
+  return combine(store.op, old, operand).range;
 }
 
 bool may_fail(const Network& network, const Place& place) {

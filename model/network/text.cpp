@@ -115,6 +115,8 @@ std::string local_name_of(const Network& network, CellId cell) {
   return text_of(network, Place{leaf.symbol, leaf.type, cell.index - network.symbols[leaf.symbol].first});
 }
 
+std::string text_of(BinaryOp op) { return std::string(spelling_of(op).text); }
+
 std::string text_of(const Network& network, Origin origin) {
   if (!origin.file) return "?";
   return fmt::format("{}:{}:{}", network.files[origin.file], origin.line, origin.column);

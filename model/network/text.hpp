@@ -14,6 +14,9 @@ std::string name_of(const Network& network, CellId cell);
 /// The same without the process.
 std::string local_name_of(const Network& network, CellId cell);
 
+/// Such as "<=".
+std::string text_of(BinaryOp op);
+
 /// Such as "model.xml:12:5".
 std::string text_of(const Network& network, Origin origin);
 

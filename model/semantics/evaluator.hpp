@@ -32,6 +32,8 @@ class Evaluator {
   CellId cell(const Place& place);
   /// In half ticks.
   std::int64_t measure(const ClockTerm& term);
+  /// What the last evaluation took.
+  std::int64_t steps() const { return steps_; }
 
   void write(CellId cell, Content content);
   /// The writes since the last `undo` or `keep`, oldest first.

@@ -1,16 +1,14 @@
 #include "model/semantics/request_table.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/semantics/interpreter.hpp"
 
 namespace taemu {
 namespace {
 
-auto position_of(std::vector<Request>& sorted, EdgeId edge) {
-  return std::partition_point(sorted.begin(), sorted.end(),
-                              [&](const Request& other) { return other.edge < edge; });
-}
+bool in_edge_order(const Request& a, const Request& b) { return a.edge < b.edge; }
 
 }  // namespace
 
@@ -25,24 +23,39 @@ void RequestTable::set(ProcessId process, std::span<const Request> requests) {
   std::vector<Request>& held = of_process_[process];
   if (std::equal(held.begin(), held.end(), requests.begin(), requests.end())) return;
   for (const Request& request : held) {
-    if (!request.channel || !network_.edges[request.edge].listens()) continue;
-    std::vector<Request>& listeners = of_channel_[request.channel];
-    listeners.erase(position_of(listeners, request.edge));
+    if (!is_heard(request)) continue;
+    ++of_channel_[request.channel].withdrawn;
+    of_channel_[request.channel].tidy = false;
   }
   held.assign(requests.begin(), requests.end());
   bool owns = false;
   bool broken = false;
   for (const Request& request : held) {
     broken |= request.broken;
-    if (!network_.edges[request.edge].listens()) {
-      owns = true;
-    } else if (request.channel) {
-      std::vector<Request>& listeners = of_channel_[request.channel];
-      listeners.insert(position_of(listeners, request.edge), request);
-    }
+    owns |= !network_.edges[request.edge].listens();
+    if (!is_heard(request)) continue;
+    Listeners& channel = of_channel_[request.channel];
+    channel.requests.push_back(request);
+    channel.tidy = false;
+    // A channel that nobody sends on is never read, and must not grow for ever.
+    if (channel.withdrawn > std::ssize(channel.requests) / 2) listeners(request.channel);
   }
   owners_.assign(process, owns);
   broken_.assign(process, broken);
+}
+
+std::span<const Request> RequestTable::listeners(CellId channel) const {
+  auto& [requests, withdrawn, tidy] = of_channel_[channel];
+  if (std::exchange(tidy, true)) return requests;
+  withdrawn = 0;
+  std::erase_if(requests, [&](const Request& request) {
+    const std::vector<Request>& held = of_process_[network_.edges[request.edge].process];
+    const auto found = std::lower_bound(held.begin(), held.end(), request, in_edge_order);
+    return found == held.end() || *found != request;
+  });
+  std::sort(requests.begin(), requests.end(), in_edge_order);
+  requests.erase(std::unique(requests.begin(), requests.end()), requests.end());
+  return requests;
 }
 
 void RequestTable::set_all(Interpreter& interpreter) {
@@ -65,7 +78,7 @@ void RequestTable::add_urgent(std::vector<EdgeId>& edges) const {
         edges.push_back(request.edge);
         continue;
       }
-      for (const Request& listener : of_channel_[request.channel]) {
+      for (const Request& listener : listeners(request.channel)) {
         if (network_.edges[listener.edge].process != owner)
           edges.insert(edges.end(), {request.edge, listener.edge});
       }

@@ -23,7 +23,7 @@ class RequestTable {
 
   std::span<const Request> of(ProcessId process) const { return of_process_[process]; }
   /// By process in system-line order, then in edge order.
-  std::span<const Request> listeners(CellId channel) const { return of_channel_[channel]; }
+  std::span<const Request> listeners(CellId channel) const;
   /// The processes that request an internal or a sending edge.
   const IdSet<ProcessId>& owners() const { return owners_; }
   const IdSet<ProcessId>& with_broken_request() const { return broken_; }
@@ -33,9 +33,20 @@ class RequestTable {
   void add_urgent(std::vector<EdgeId>& edges) const;
 
  private:
+  /// Put in order only when it is read, or each change among thousands of listeners would shift them all.
+  struct Listeners {
+    std::vector<Request> requests;  // with withdrawn and doubled ones, unless `tidy`
+    std::int32_t withdrawn = 0;
+    bool tidy = true;
+  };
+
+  bool is_heard(const Request& request) const {
+    return request.channel && network_.edges[request.edge].listens();
+  }
+
   const Network& network_;
   Table<ProcessId, std::vector<Request>> of_process_;
-  Table<CellId, std::vector<Request>> of_channel_;
+  mutable Table<CellId, Listeners> of_channel_;
   IdSet<ProcessId> owners_;
   IdSet<ProcessId> broken_;
 };

@@ -27,6 +27,8 @@ Automaton::Automaton(const sc_core::sc_module_name& name, BaseClock& base_clock,
 
 void Automaton::disturb() {
   if (std::exchange(stale_, true)) return;
+  // With no comparators there is nothing to do until the end of REQUEST.
+  if (plan_.timers.comparators(process_).size() == 0) return wake_after(plan_.timers.round_length() - 1);
   if (!plan_.timers.has_compare_stage()) inputs_changed_.notify(sc_core::SC_ZERO_TIME);
   wake_after(1);
 }

@@ -32,7 +32,7 @@ class Automaton : public Clocked {
   Timer& timer_;
   Timer::Alarm alarm_;
   bool stale_ = false;
-  Tick comparators_due_;
+  Tick comparators_due_ = Tick::never();
   sc_core::sc_event inputs_changed_;
   // What is about to be written; members, so that their storage is used again.
   Bus<std::vector<Truth>> next_comparators_;

@@ -29,7 +29,7 @@ SPEED = [Workload("sparse.xta", 50, 5_000_000), Workload("fischer.xta", 200, 100
          Workload("busy.xta", 51, 5_000)]
 IDLE = Workload("sparse.xta", 50, 100_000)
 MEMORY = [Workload("sparse.xta", 50, 1000), Workload("busy.xta", 51, 30)]
-SCALING = [Workload("lanes.xta", 50, 200), Workload("star.xta", 50, 200)]
+SCALING = [Workload("lanes.xta", 50, 1000), Workload("star.xta", 50, 1000)]
 SIZES = (100, 1000, 10_000)
 
 
@@ -106,19 +106,23 @@ def memory_is_flat(taemu: str) -> bool:
     return all(results)
 
 
+def growth(taemu: str, workload: Workload, *options: str) -> float:
+    """Prints the cost at each size, and gives the greatest growth of time or memory from one to the next."""
+    runs = [fastest(taemu, workload, "--constant", f"N={size}", *options) for size in SIZES]
+    for size, run in zip(SIZES, runs):
+        print(f"  {workload.model:<14}{size:>7,} processes{run.seconds:>8.3f} s{run.peak_kb:>9,} kB")
+    return max(max(large.seconds / small.seconds, large.peak_kb / small.peak_kb)
+               for small, large in zip(runs, runs[1:]))
+
+
 def cost_follows_size(taemu: str) -> bool:
     print(f"Loading and running ten times the processes (target: at most {MAX_SCALING} times the cost)")
     results = []
     for workload in SCALING:
-        runs = [fastest(taemu, workload, "--constant", f"N={size}") for size in SIZES]
-        for size, run, smaller in zip(SIZES, runs, [None, *runs]):
-            text = f"{workload.model:<14}{size:>7,}{run.seconds:>8.3f} s{run.peak_kb:>9,} kB"
-            if smaller is None:
-                print(f"  {text}")
-                continue
-            time, memory = run.seconds / smaller.seconds, run.peak_kb / smaller.peak_kb
-            text += f"   time x {time:.1f}, memory x {memory:.1f}"
-            results.append(judge(text, max(time, memory) <= MAX_SCALING))
+        factor = growth(taemu, workload)
+        results.append(judge(f"{factor:.1f} times", factor <= MAX_SCALING))
+    print("The same with every process firing every few ticks, which outgrows the caches (no target)")
+    print(f"  {growth(taemu, SCALING[0], '--constant', 'PERIOD=30'):.1f} times")
     return all(results)
 
 
