@@ -14,7 +14,7 @@ namespace {
 
 using Kind = YamlNode::Kind;
 
-constexpr auto top_keys = words("model", "constants", "clock", "run", "uppaal", "queries", "trace");
+constexpr auto top_keys = words("model", "constants", "clock", "run", "uppaal", "queries", "trace", "allow");
 constexpr auto query_keys = words("name", "formula", "expect", "trigger", "response", "within");
 
 /// The keys of a section; those of the top level for an empty name.
@@ -80,6 +80,8 @@ class Reader {
         read_named(entry, set_constant);
       } else if (entry.key == "queries") {
         read_queries(entry);
+      } else if (entry.key == "allow") {
+        read_allowed(entry);
       } else if (entry.key != "model") {
         read_section(entry);
       }
@@ -182,6 +184,15 @@ class Reader {
       fail(list.origin, Code::bad_value, "'signals' is empty", "use --no-trace to write no trace");
     scenario_.trace.signals.clear();
     for (const YamlNode& pattern : list.children) scenario_.trace.signals.push_back(text_of(pattern));
+  }
+
+  void read_allowed(const YamlNode& node) {
+    const auto allow = [&](const Snippet& name) { allow_warning(scenario_, name); };
+    if (node.kind != Kind::list) return checked(node, allow);
+    for (YamlNode name : node.children) {
+      name.key = node.key;
+      checked(name, allow);
+    }
   }
 
   void read_queries(const YamlNode& node) {

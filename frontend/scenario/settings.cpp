@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "frontend/diagnostics/allowances.hpp"
+
 namespace taemu {
 namespace {
 
@@ -104,6 +106,7 @@ constexpr std::array table{
     Setting{"trace", "signals", [](Scenario& s, Text v) { s.trace.signals = {v}; }},
     Setting{"trace", "from", [](Scenario& s, Text v) { s.trace.from = count(v, 0).value; }},
     Setting{"trace", "to", [](Scenario& s, Text v) { s.trace.to = count(v, 1); }},
+    Setting{"", "allow", allow_warning},
     Setting{"", "constant", set_constant_text},
     Setting{"", "engine", check_engine},
     Setting{"", "queries", [](Scenario& s, Text v) { s.query_option = {v.text}; }},
@@ -145,6 +148,14 @@ void set_policy(Scenario& scenario, const Snippet& name, std::string_view value)
   std::erase_if(scenario.run.policy_rules,
                 [&](const PolicyRule& old) { return old.name.value == rule.name.value; });
   scenario.run.policy_rules.push_back(rule);
+}
+
+void allow_warning(Scenario& scenario, const Snippet& name) {
+  try {
+    scenario.allowed.push_back(warning_named(name.text));
+  } catch (const NoWarning& problem) {
+    throw BadValue(problem.message, problem.advice);
+  }
 }
 
 BadValue unavailable(std::string_view feature, std::string advice) {

@@ -25,6 +25,9 @@ void apply(Scenario& scenario, const Override& option);
 void set_constant(Scenario& scenario, const Snippet& name, std::string_view value);
 void set_policy(Scenario& scenario, const Snippet& name, std::string_view value);
 
+/// Throws BadValue.
+void allow_warning(Scenario& scenario, const Snippet& name);
+
 /// The complaint about a feature that this version lacks.
 BadValue unavailable(std::string_view feature, std::string advice = {});
 

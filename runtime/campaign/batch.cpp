@@ -16,39 +16,49 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<BatchEntry> entries_in(const fs::path& folder) {
+std::vector<BatchEntry> entries_in(const fs::path& folder, Purpose purpose) {
   std::vector<BatchEntry> entries;
+  std::vector<BatchEntry> models;
   std::error_code error;
   for (fs::recursive_directory_iterator file(folder, error); !error && file != fs::end(file);
        file.increment(error)) {
     std::error_code ignored;
-    if (lower_case(file->path().extension().string()) == ".yaml" && !file->is_directory(ignored))
-      entries.push_back({file->path().stem().string(), file->path()});
+    if (file->is_directory(ignored)) continue;
+    const std::string extension = lower_case(file->path().extension().string());
+    const BatchEntry entry{file->path().stem().string(), file->path()};
+    if (extension == ".yaml") entries.push_back(entry);
+    if (extension == ".xml" || extension == ".xta" || extension == ".ta") models.push_back(entry);
   }
+  if (entries.empty() && purpose == Purpose::lint) entries = std::move(models);
   std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) { return a.path < b.path; });
   if (error) {
     entries.push_back({folder.string(), folder,
                        fmt::format("cannot read all of {}: {}", folder.string(), error.message())});
   } else if (entries.empty()) {
-    entries.push_back(
-        {folder.string(), folder, fmt::format("the folder {} holds no *.yaml", folder.string())});
+    entries.push_back({folder.string(), folder,
+                       fmt::format("the folder {} holds no *.yaml{}", folder.string(),
+                                   purpose == Purpose::lint ? " and no model" : "")});
   }
   return entries;
 }
 
 }  // namespace
 
-std::vector<BatchEntry> collect_batch(std::span<const std::string> arguments) {
+std::vector<BatchEntry> collect_batch(std::span<const std::string> arguments, Purpose purpose) {
+  if (arguments.empty())
+    throw BadInput(
+        Diagnostic{.code = Code::usage, .message = "name a scenario, a model, or a folder of scenarios"});
   std::vector<BatchEntry> batch;
   for (const fs::path path : arguments) {
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) {
-      const std::vector<BatchEntry> found = entries_in(path);
+      const std::vector<BatchEntry> found = entries_in(path, purpose);
       batch.insert(batch.end(), found.begin(), found.end());
     } else {
       batch.push_back({path.stem().string(), path});
     }
   }
+  if (purpose == Purpose::lint) return batch;
   std::map<std::string, fs::path> owners;
   for (BatchEntry& entry : batch) {
     if (!entry.problem.empty()) continue;
@@ -65,6 +75,11 @@ ScenarioReport attempt(const BatchEntry& entry, const std::function<void(Sources
     return ScenarioReport{
         .name = entry.name, .file = entry.path.string(), .status = status, .error = std::move(error)};
   };
+  const auto refused = [&](const BadInput& problem) {
+    ScenarioReport report = stopped(ExitStatus::bad_input, problem.what());
+    report.diagnostics = problem.diagnostics;
+    return report;
+  };
   Sources sources;
   try {
     if (!entry.problem.empty())
@@ -73,10 +88,9 @@ ScenarioReport attempt(const BatchEntry& entry, const std::function<void(Sources
     work(sources, report);
     return report;
   } catch (const BadInput& problem) {
-    return stopped(ExitStatus::bad_input, problem.what());
+    return refused(problem);
   } catch (const ModelError& problem) {
-    return stopped(ExitStatus::bad_input,
-                   render(diagnose(sources, problem.origin, Code::cannot_run, problem.what())));
+    return refused(BadInput(diagnose(sources, problem.origin, Code::cannot_run, problem.what())));
   } catch (const std::exception& problem) {
     return stopped(ExitStatus::broken, breakage_text(problem));
   }

@@ -19,8 +19,12 @@ struct BatchEntry {
   std::string problem;  // why it cannot be taken up: a name that is in use, or a folder with no scenario
 };
 
+enum class Purpose : std::uint8_t { run, lint };
+
 /// The named files in their order, with each folder replaced by its *.yaml, recursively and sorted.
-std::vector<BatchEntry> collect_batch(std::span<const std::string> arguments);
+/// Lint takes the models of a folder that has no scenario, and lets names repeat. Throws BadInput if no file
+/// is named.
+std::vector<BatchEntry> collect_batch(std::span<const std::string> arguments, Purpose purpose = Purpose::run);
 
 /// Does a command's work on one entry. Whatever that throws becomes the entry's error and status, so that the
 /// batch can go on.

@@ -30,6 +30,10 @@ Prepared prepare(Sources& sources, const std::filesystem::path& path, std::span<
   add_requirements(sources, prepared);
   const std::vector<Diagnostic>& found = prepared.model.warnings();
   prepared.warnings.insert(prepared.warnings.begin(), found.begin(), found.end());
+  prepared.allowances = Allowances(sources, scenario.allowed);
+  const std::vector<Diagnostic>& misspelt = prepared.allowances.problems();
+  prepared.warnings.insert(prepared.warnings.end(), misspelt.begin(), misspelt.end());
+  prepared.allowances.drop_silenced(prepared.warnings);
   return prepared;
 }
 

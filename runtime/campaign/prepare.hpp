@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "frontend/diagnostics/allowances.hpp"
 #include "frontend/scenario/scenario.hpp"
 #include "runtime/verdicts/verdicts.hpp"
 
@@ -16,7 +17,8 @@ struct Prepared {
   Model model;
   Settings settings;
   std::vector<Requirement> requirements;
-  std::vector<Diagnostic> warnings;
+  Allowances allowances;
+  std::vector<Diagnostic> warnings;  // without the silenced ones
   std::vector<std::string> notes;
 
   const Network& network() const { return model.network(); }

@@ -16,13 +16,14 @@ namespace {
 struct Command {
   std::string_view name;
   ExitStatus (*run)(const Options& options, const Console& console);
+  Purpose purpose = Purpose::run;
 };
 
 /// A name with no function is reserved, so that it is not mistaken for a file.
 constexpr std::array commands{
     Command{"run", run_command},
     Command{"init"},
-    Command{"lint"},
+    Command{"lint", lint_command, Purpose::lint},
     Command{"verify"},
     Command{"export"},
     Command{"cosim"},
@@ -49,8 +50,8 @@ ExitStatus dispatch(std::span<const std::string> arguments, const Console& conso
   }
   if (command->run == nullptr)
     throw usage_error(fmt::format("this version of taemu does not have the command '{}'", command->name));
-  const Options options = parse_options(arguments);
-  if (options.help) return print(console, help_text());
+  const Options options = parse_options(arguments, command->purpose);
+  if (options.help) return print(console, help_text(command->purpose));
   if (options.version) return print(console, "taemu " TAEMU_VERSION "\n");
   return command->run(options, console);
 }

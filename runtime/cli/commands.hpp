@@ -8,5 +8,6 @@
 namespace taemu {
 
 ExitStatus run_command(const Options& options, const Console& console);
+ExitStatus lint_command(const Options& options, const Console& console);
 
 }  // namespace taemu

@@ -60,6 +60,7 @@ constexpr std::array specs{
     OptionSpec{"Verdicts", "queries", "FILE.q", "check these queries in place of all others"},
     OptionSpec{"", "reference", "SOURCE", "auto (default), none, verifyta, log or model"},
     OptionSpec{"", "strict", "", "fail on warnings, slips and untested queries", turn_on<&Options::strict>},
+    OptionSpec{"", "allow", "CODE", "silence a warning; repeatable", nullptr, true},
     OptionSpec{"Output (a FILE of - is standard output)", "out", "DIR",
                "folder for the traces (default taemu-out)", keep<&Options::out>},
     OptionSpec{"", "no-trace", "", "write no trace", turn_on<&Options::no_trace>},
@@ -74,10 +75,57 @@ constexpr std::array specs{
     OptionSpec{"", "html", "FILE", "", refuse},
 };
 
+/// The options that lint takes, and what they mean to it. Its help leaves out one with no text.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 11> lint_options{{
+    {"resolution", "ticks in a model time unit (default 1)"},
+    {"policy", "eager (default), lazy or random; repeatable"},
+    {"constant", "new value for a global constant; repeatable"},
+    {"queries", "read these queries in place of the scenario's"},
+    {"strict", "fail on warnings"},
+    {"allow", "silence a warning; repeatable"},
+    {"out", ""},  // lint writes nothing there, but scripts pass it to every command
+    {"json", "write the JSON report; - is standard output"},
+    {"junit", "write the JUnit report"},
+    {"help", "print this help"},
+    {"version", ""},
+}};
+
+std::optional<std::string_view> lint_help(const OptionSpec& spec) {
+  for (const auto& [name, help] : lint_options) {
+    if (name == spec.name) return help;
+  }
+  return std::nullopt;
+}
+
+constexpr std::string_view lint_head =
+    R"(Check UPPAAL models without running them, and say where the hardware will differ.
+
+Usage: taemu lint FILE... [OPTION...]
+
+A FILE is a scenario (.yaml), a model, or a folder of scenarios or of models.
+
+Options:
+)";
+
+constexpr std::string_view lint_tail = R"(
+To silence a warning in the model, write a comment on its line, on the line above, or
+anywhere in its edge or location in UPPAAL's editor:
+  // taemu: allow race, overlapping-guards
+  // taemu: allow-everywhere unheard-channel
+
+Examples:
+  taemu lint model.xml
+  taemu lint scenarios/ --strict --allow race --junit lint.xml
+
+Exit status: 0 no errors, 1 warnings under --strict, 2 errors or bad usage,
+3 taemu or its surroundings broke.
+)";
+
 constexpr std::string_view help_head =
     R"(Run UPPAAL timed automata as a cycle-accurate SystemC tester, and check the queries.
 
 Usage: taemu [run] FILE... [OPTION...]
+       taemu lint FILE... [OPTION...]   check without running; see taemu lint --help
 
 A FILE is a scenario (.yaml), a model (.xml or .xta), or a folder of scenarios.
 )";
@@ -149,7 +197,7 @@ void take(Options& options, const OptionSpec& spec, const std::string& text) {
 
 }  // namespace
 
-Options parse_options(std::span<const std::string> arguments) {
+Options parse_options(std::span<const std::string> arguments, Purpose purpose) {
   Options options;
   std::set<std::string> seen;
   for (const po::option& option : split(arguments)) {
@@ -161,6 +209,8 @@ Options parse_options(std::span<const std::string> arguments) {
       options.files.push_back(text);
       continue;
     }
+    if (purpose == Purpose::lint && !lint_help(*spec))
+      throw usage_error(fmt::format("--{} has no meaning for lint", spec->name), "see taemu lint --help");
     if (!seen.insert(option.string_key).second && !spec->repeatable && !spec->value.empty())
       throw usage_error(fmt::format("--{} is given twice", spec->name));
     take(options, *spec, text);
@@ -174,14 +224,16 @@ BadInput usage_error(std::string message, std::string advice) {
       Diagnostic{.code = Code::usage, .message = std::move(message), .advice = std::move(advice)});
 }
 
-std::string help_text() {
-  std::string text(help_head);
+std::string help_text(Purpose purpose) {
+  const bool lint = purpose == Purpose::lint;
+  std::string text(lint ? lint_head : help_head);
   for (const OptionSpec& spec : specs) {
-    if (!spec.heading.empty()) text += fmt::format("\n{}:\n", spec.heading);
-    if (!spec.help.empty())
-      text += fmt::format("  {:<27}{}\n", fmt::format("--{} {}", spec.name, spec.value), spec.help);
+    if (!lint && !spec.heading.empty()) text += fmt::format("\n{}:\n", spec.heading);
+    const std::string_view help = lint ? lint_help(spec).value_or("") : spec.help;
+    if (!help.empty())
+      text += fmt::format("  {:<27}{}\n", fmt::format("--{} {}", spec.name, spec.value), help);
   }
-  return text.append(help_tail);
+  return text.append(lint ? lint_tail : help_tail);
 }
 
 }  // namespace taemu

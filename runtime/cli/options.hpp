@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "frontend/scenario/scenario.hpp"
+#include "runtime/campaign/batch.hpp"
 
 namespace taemu {
 
@@ -27,10 +28,10 @@ struct Options {
 };
 
 /// Throws BadInput.
-Options parse_options(std::span<const std::string> arguments);
+Options parse_options(std::span<const std::string> arguments, Purpose purpose);
 
 BadInput usage_error(std::string message, std::string advice = "see taemu --help");
 
-std::string help_text();
+std::string help_text(Purpose purpose);
 
 }  // namespace taemu

@@ -28,7 +28,7 @@ void check_destinations(const Options& options, std::span<const BatchEntry> batc
        {std::pair{"--json", options.json}, {"--junit", options.junit}, {"--steps", options.steps}}) {
     if (name.empty() || name == "/dev/null") continue;
     const std::string extension = lower_case(std::filesystem::path(name).extension().string());
-    if (is_scenario_file(name) || extension == ".xta" || extension == ".q")
+    if (is_scenario_file(name) || extension == ".xta" || extension == ".ta" || extension == ".q")
       throw usage_error(fmt::format("{} would write to {}, which is named like an input", option, name),
                         fmt::format("put the name of the report after {}", option));
     const auto [holder, fresh] = taken.emplace(identity_of(name), option);
@@ -49,8 +49,10 @@ Reporter::Reporter(const Options& options, std::span<const BatchEntry> batch, co
 }
 
 void Reporter::add(ScenarioReport report) {
-  if (!reports_.empty()) say("\n");
-  if (!report.error.empty()) console_.err << printable(report.error) << '\n';
+  if (!reports_.empty() &&
+      (!report.linted || !reports_.back().diagnostics.empty() || !report.diagnostics.empty()))
+    say("\n");
+  if (!report.error.empty()) console_.err << error_text(report, console_.colour_err);
   say(summary_text(report, colour_));
   reports_.push_back(std::move(report));
 }

@@ -30,7 +30,6 @@ RunReport run_with_steps(const Sources& sources, const Prepared& prepared, RunRe
 }  // namespace
 
 ExitStatus run_command(const Options& options, const Console& console) {
-  if (options.files.empty()) throw usage_error("name a scenario, a model, or a folder of scenarios");
   const std::vector<BatchEntry> batch = collect_batch(options.files);
   if (batch.size() > 1 && !options.steps.empty())
     throw usage_error("--steps holds one run, and this batch has several", "run one scenario at a time");

@@ -110,12 +110,27 @@ void add_run(Json& json, const RunReport& run) {
   json["final"]["clocks"] = object_of(run.final.clocks);
 }
 
+Json diagnostic_json(const Diagnostic& diagnostic) {
+  const bool placed = !diagnostic.file.empty();
+  return {{"severity", word_for(diagnostic.severity())},
+          {"code", info(diagnostic.code).name},
+          {"file", placed ? Json(diagnostic.file) : Json()},
+          {"line", placed ? Json(diagnostic.line) : Json()},
+          {"column", placed ? Json(diagnostic.column) : Json()},
+          {"message", diagnostic.message},
+          {"advice", advice_of(diagnostic)},
+          {"instance", diagnostic.instance.empty() ? Json() : Json(diagnostic.instance)},
+          {"more_instances", diagnostic.more_instances}};
+}
+
 Json scenario_json(const ScenarioReport& report) {
   Json json{{"name", report.name}, {"file", report.file}, {"passed", report.passed()}};
-  if (!report.run) {
-    json["error"] = report.error;
-    return json;
+  if (!report.error.empty()) json["error"] = report.error;
+  if (report.linted) {
+    json["diagnostics"] = Json::array();
+    for (const Diagnostic& found : report.diagnostics) json["diagnostics"].push_back(diagnostic_json(found));
   }
+  if (!report.run) return json;
   add_setup(json, report.run->setup);
   add_run(json, *report.run);
   return json;

@@ -53,6 +53,16 @@ void add_query_case(pugi::xml_node suite, const RunReport& run, const QueryRepor
               objection_text(run, query) + lead_up_text(run, query.lead_up));
 }
 
+/// A warning fails only under --strict, and is otherwise skipped.
+void add_lint_cases(pugi::xml_node suite, const ScenarioReport& report) {
+  const pugi::xml_node whole = add_case(suite, "lint");
+  if (!report.error.empty()) return add_problem(whole, "error", report.error);
+  for (const Diagnostic& found : report.diagnostics) {
+    const std::string name = fmt::format("{} at {}:{}", info(found.code).name, found.line, found.column);
+    add_problem(add_case(suite, name), report.passed() ? "skipped" : "failure", render(found));
+  }
+}
+
 void add_counts(pugi::xml_node node) {
   const auto count = [&](const char* path) { return node.select_nodes(path).size(); };
   node.append_attribute("tests") = count(".//testcase");
@@ -64,7 +74,9 @@ void add_counts(pugi::xml_node node) {
 void add_suite(pugi::xml_node suites, const ScenarioReport& report) {
   pugi::xml_node suite = suites.append_child("testsuite");
   set(suite, "name", report.name);
-  if (report.run) {
+  if (report.linted) {
+    add_lint_cases(suite, report);
+  } else if (report.run) {
     add_run_case(suite, *report.run);
     for (const QueryReport& query : report.run->queries) add_query_case(suite, *report.run, query);
     suite.append_child("system-out").text() = summary_text(report, false).c_str();

@@ -234,10 +234,46 @@ class Summary {
   std::string text_;
 };
 
+/// Each diagnostic, with its first line in the colour of its severity.
+std::string diagnostics_text(std::span<const Diagnostic> diagnostics, Painter paint) {
+  std::vector<std::string> parts;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    const std::string text = printable(render(diagnostic)) + "\n";
+    const std::size_t end = text.find('\n');
+    const Style style = diagnostic.severity() == Severity::error ? Style::red : Style::yellow;
+    parts.push_back(paint(Style::bold, paint(style, text.substr(0, end))) + text.substr(end));
+  }
+  return joined(parts, "\n");
+}
+
+std::string count_text(std::span<const ScenarioReport> batch) {
+  std::int64_t errors = 0;
+  std::int64_t warnings = 0;
+  for (const ScenarioReport& report : batch) {
+    if (report.status == ExitStatus::broken) ++errors;
+    for (const Diagnostic& diagnostic : report.diagnostics)
+      ++(diagnostic.severity() == Severity::error ? errors : warnings);
+  }
+  if (errors == 0) return warnings == 0 ? "no warnings" : counted(warnings, "warning");
+  return counted(errors, "error") + (warnings == 0 ? "" : ", " + counted(warnings, "warning"));
+}
+
+std::string lint_text(const ScenarioReport& report, Painter paint) {
+  const bool has_warnings = report.error.empty() && !report.diagnostics.empty();
+  return fmt::format("{}{} {}: {}\n", has_warnings ? diagnostics_text(report.diagnostics, paint) + "\n" : "",
+                     paint.outcome(report.status), one_line(report.name), count_text({&report, 1}));
+}
+
 }  // namespace
+
+std::string error_text(const ScenarioReport& report, bool colour) {
+  if (report.diagnostics.empty()) return printable(report.error) + "\n";
+  return diagnostics_text(report.diagnostics, {colour});
+}
 
 std::string summary_text(const ScenarioReport& report, bool colour) {
   const Painter paint{colour};
+  if (report.linted) return lint_text(report, paint);
   const std::string body = report.run ? Summary(*report.run, paint).write(report.name) : "";
   const std::string why_not = report.status == ExitStatus::bad_input ? "bad input" : "could not be completed";
   return fmt::format("{}{} {}: {}\n", body, paint.outcome(report.status), one_line(report.name),
@@ -246,6 +282,8 @@ std::string summary_text(const ScenarioReport& report, bool colour) {
 
 std::string batch_text(std::span<const ScenarioReport> batch, bool colour) {
   const std::string outcome = Painter{colour}.outcome(highest_status(batch));
+  if (!batch.empty() && batch.front().linted)
+    return fmt::format("{} {} files: {}\n", outcome, batch.size(), count_text(batch));
   std::vector<std::string> failed;
   for (const ScenarioReport& report : batch) {
     if (!report.passed()) failed.push_back(one_line(report.name));

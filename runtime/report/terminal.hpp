@@ -10,6 +10,9 @@ namespace taemu {
 /// What a person reads about one scenario. Of one that could not run, only the outcome.
 std::string summary_text(const ScenarioReport& report, bool colour);
 
+/// Why a scenario could not be read or run.
+std::string error_text(const ScenarioReport& report, bool colour);
+
 /// The last line of a batch.
 std::string batch_text(std::span<const ScenarioReport> batch, bool colour);
 

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "frontend/diagnostics/diagnostic.hpp"
+#include "model/network/network.hpp"
+
+namespace taemu::checks {
+
+/// What a warning is about.
+struct Site {
+  Code code{};
+  Origin origin;
+  ProcessId process;  // may be none
+  Origin topic;       // if set, only the first warning of this code about it is kept
+};
+
+struct Wording {
+  std::string message;
+  std::string advice;  // empty for that of the code
+};
+
+/// Keeps one warning for each place in the source, however many instances and `select` values share it.
+class Findings {
+ public:
+  /// The words are asked for only the first time.
+  void add(const Site& site, const std::function<Wording()>& words);
+  /// Withdraws a warning for good, because its claim is false for one instance of the place.
+  void refute(Code code, Origin origin) { refuted_.emplace(origin, code); }
+
+  std::vector<Diagnostic> diagnostics(const Sources& sources, const Network& network) const;
+
+ private:
+  using Key = std::pair<Origin, Code>;
+  struct Finding {
+    Site site;
+    Wording wording;
+    std::set<ProcessId> processes;
+  };
+
+  std::map<Key, Finding> found_;
+  std::set<Key> refuted_;
+};
+
+}  // namespace taemu::checks

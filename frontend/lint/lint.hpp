@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "frontend/diagnostics/diagnostic.hpp"
+#include "model/network/network.hpp"
+#include "model/network/query.hpp"
+#include "model/tester/settings.hpp"
+
+namespace taemu {
+
+/// Warns of what the tester will do differently from what the model suggests, and of likely slips.
+std::vector<Diagnostic> lint(const Sources& sources, const Network& network, const Settings& settings,
+                             std::span<const Query> queries);
+
+}  // namespace taemu

@@ -1,0 +1,59 @@
+#include <fmt/format.h>
+
+#include "frontend/lint/checks.hpp"
+
+// Locations that no run reaches.
+
+namespace taemu::checks {
+namespace {
+
+/// Marks all that follows a location, and counts what was not marked before.
+std::int32_t flood(const Network& network, const Process& process, LocationId start,
+                   IdSet<LocationId>& marked) {
+  std::int32_t count = 0;
+  marked.insert(start);
+  for (std::vector<LocationId> waiting{start}; !waiting.empty();) {
+    const Location& location = process.locations[waiting.back()];
+    waiting.pop_back();
+    for (const EdgeId id : location.edges) {
+      const LocationId target = network.edges[id].target;
+      if (marked.contains(target)) continue;
+      marked.insert(target);
+      waiting.push_back(target);
+      ++count;
+    }
+  }
+  return count;
+}
+
+void check_process(Survey& survey, ProcessId id) {
+  const Network& network = survey.network;
+  const Process& process = network.processes[id];
+  IdSet<LocationId> entered(process.locations.size());
+  for (const EdgeId edge : process.edges) {
+    if (network.edges[edge].source != network.edges[edge].target) entered.insert(network.edges[edge].target);
+  }
+  // What lies behind an edge that cannot fire is left to the warning about that edge.
+  IdSet<LocationId> marked(process.locations.size());
+  flood(network, process, LocationId(network.cells[process.location].initial), marked);
+  // Those that no edge enters come first, so that each cut-off part is named by its start.
+  for (const bool has_entry : {false, true}) {
+    for (const LocationId start : process.locations.ids()) {
+      if (marked.contains(start) || entered.contains(start) != has_entry) continue;
+      const std::int32_t more = flood(network, process, start, marked);
+      const Location& location = process.locations[start];
+      survey.findings.add({Code::unreachable_location, location.origin, id}, [&] {
+        return Wording{fmt::format("no path leads from the initial location to `{}`{}", location.name,
+                                   more == 0 ? "" : fmt::format(", or to {} more after it", more))};
+      });
+    }
+  }
+}
+
+}  // namespace
+
+void check_locations(Survey& survey) {
+  for (const ProcessId id : survey.network.processes.ids()) check_process(survey, id);
+}
+
+}  // namespace taemu::checks

@@ -1,0 +1,149 @@
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include <fmt/format.h>
+
+#include "frontend/lint/checks.hpp"
+#include "model/network/text.hpp"
+#include "model/network/walk.hpp"
+
+// Variables that two processes may use in one round, where rank decides the outcome.
+
+namespace taemu::checks {
+namespace {
+
+// The uses of one variable that are compared.
+constexpr std::size_t max_uses = 24;
+constexpr std::ptrdiff_t max_uses_by_process = 6;
+
+struct Uses {
+  std::vector<EdgeId> writers;
+  std::vector<EdgeId> readers;
+};
+
+bool holds_cell(const Footprint::Cells& cells, CellId cell) { return overlap(cells, {only(cell)}); }
+
+class Races {
+ public:
+  explicit Races(Survey& survey) : survey_(survey), network_(survey.network) {}
+
+  void check() {
+    for (const EdgeId id : survey_.live) note(id);
+    IdSet<SymbolId> reported(network_.symbols.size());
+    for (const auto& [cell, uses] : uses_) {
+      const SymbolId symbol = network_.cells[cell].symbol;
+      if (!reported.contains(symbol) && (search(cell, uses.writers, uses.writers, "writes") ||
+                                         search(cell, uses.writers, uses.readers, "reads")))
+        reported.insert(symbol);
+    }
+  }
+
+ private:
+  void note(EdgeId id) {
+    const Edge& edge = network_.edges[id];
+    // A committed location is the modeller's way to order steps.
+    if (network_.source_of(edge).kind == Location::Kind::committed || edge.changes_nothing()) return;
+    Footprint footprint = survey_.dependencies.updates[id];
+    survey_.dependencies.footprints.add(footprint, edge.guard);
+    if (edge.sync) survey_.dependencies.footprints.add(footprint, edge.sync->channel);
+    footprint.tidy();
+    for (const IdRange<CellId> cells : footprint.writes) {
+      if (is_shared(cells)) keep(uses_[cells.first].writers, id);
+    }
+    for (const IdRange<CellId> cells : footprint.reads) {
+      if (is_shared(cells) && !overlap(footprint.writes, {cells})) keep(uses_[cells.first].readers, id);
+    }
+  }
+
+  /// With a computed index, a clash would be a guess.
+  bool is_shared(IdRange<CellId> cells) const {
+    const Symbol& symbol = network_.symbols[network_.cells[cells.first].symbol];
+    return cells.size() == 1 && network_.is_variable(cells.first) && !symbol.owner && !symbol.meta;
+  }
+
+  void keep(std::vector<EdgeId>& edges, EdgeId id) const {
+    const auto own = std::count_if(edges.begin(), edges.end(), [&](EdgeId other) {
+      return network_.edges[other].process == network_.edges[id].process;
+    });
+    if (edges.size() < max_uses && own < max_uses_by_process) edges.push_back(id);
+  }
+
+  /// True if the two are parts of one transition, or their transitions need the same process.
+  bool are_ordered(const Edge& a, const Edge& b) const {
+    const auto partner = [&](const Edge& edge) {
+      return fires_alone(network_, edge) ? ProcessId() : survey_.traffic.partners(edge).sole();
+    };
+    if (a.process == b.process || partner(a) == b.process || partner(b) == a.process) return true;
+    if (partner(a) && partner(a) == partner(b)) return true;
+    return a.sync && b.sync && a.sync->channel.symbol == b.sync->channel.symbol &&
+           (a.listens() || b.listens());
+  }
+
+  /// The constant that an update stores in a cell, if that is all it does with it.
+  std::optional<std::int32_t> constant_stored(EdgeId id, CellId cell) const {
+    std::optional<std::int32_t> stored;
+    bool simple = !holds_cell(survey_.dependencies.updates[id].reads, cell);
+    walk_all<Assign>(network_, network_.edges[id].update, [&](const Assign& store, ExprId /*id*/) {
+      if (fixed_cell(network_, store.target) != cell) return;
+      const auto* literal = std::get_if<Literal>(&network_.expressions[store.value].node);
+      simple = simple && literal != nullptr && !stored;
+      if (simple) stored = literal->value;
+    });
+    return simple ? stored : std::nullopt;
+  }
+
+  /// True if the other edge does the same whether or not the writer went first, as one that waits for a flag
+  /// does.
+  bool is_indifferent(EdgeId other, EdgeId writer, CellId cell) const {
+    const std::optional<std::int32_t> value = constant_stored(writer, cell);
+    if (!value || holds_cell(survey_.dependencies.updates[other].reads, cell)) return false;
+    if (holds_cell(survey_.writes(other), cell) && constant_stored(other, cell) != value) return false;
+    const Edge& edge = network_.edges[other];
+    if (edge.sync && !edge.sync->channel.subscripts.empty()) return false;
+    for (const Case& one : survey_.enabled[other]) {
+      for (auto [id, values] : one) {
+        const Term& term = survey_.reasoner.term(id);
+        values.narrow({*value, *value});
+        if (holds_cell(term.reads, cell) && (!term.plain || values.empty())) return false;
+      }
+    }
+    return true;
+  }
+
+  bool race(EdgeId writer, EdgeId other, CellId cell) const {
+    const Reasoner& reasoner = survey_.reasoner;
+    return !are_ordered(network_.edges[writer], network_.edges[other]) &&
+           reasoner.surely_possible(reasoner.both(survey_.enabled[writer], survey_.enabled[other])) &&
+           !is_indifferent(other, writer, cell);
+  }
+
+  bool search(CellId cell, const std::vector<EdgeId>& writers, const std::vector<EdgeId>& others,
+              std::string_view verb) {
+    for (const EdgeId writer : writers) {
+      for (const EdgeId other : others) {
+        if (!race(writer, other, cell)) continue;
+        const ProcessId process = network_.edges[writer].process;
+        survey_.findings.add(
+            {Code::race, network_.symbols[network_.cells[cell].symbol].origin, process}, [&] {
+              return Wording{fmt::format(
+                  "{} writes `{}` on {}, and {} {} it on {}; in one tick, rank decides which is first",
+                  network_.processes[process].name, name_of(network_, cell), survey_.cite(writer),
+                  network_.processes[network_.edges[other].process].name, verb, survey_.cite(other))};
+            });
+        return true;
+      }
+    }
+    return false;
+  }
+
+  Survey& survey_;
+  const Network& network_;
+  std::map<CellId, Uses> uses_;
+};
+
+}  // namespace
+
+void check_races(Survey& survey) { Races(survey).check(); }
+
+}  // namespace taemu::checks

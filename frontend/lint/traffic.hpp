@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "model/network/network.hpp"
+
+namespace taemu::checks {
+
+/// The channel that a place names, or none if its index is computed.
+CellId fixed_cell(const Network& network, const Place& place);
+
+/// Up to three of a set of processes: enough to tell none, one and several apart, after leaving one out.
+class Parties {
+ public:
+  void add(ProcessId process);
+  void add(const Parties& others, ProcessId except);
+  bool empty() const { return !members_[0]; }
+  /// None unless there is exactly one.
+  ProcessId sole() const { return members_[1] ? ProcessId() : members_[0]; }
+
+ private:
+  std::array<ProcessId, 3> members_;
+};
+
+/// Which processes may send and receive on each channel, by some of their edges. Unlike Audiences, it answers
+/// in constant time.
+class Traffic {
+ public:
+  explicit Traffic(const Network& network) : network_(network) {}
+
+  void add(const Edge& edge);
+  /// The other processes that may take the opposite side of this edge's synchronisation.
+  Parties partners(const Edge& edge) const;
+  /// True if the edge cannot fire without a partner, and has none.
+  bool strands(const Edge& edge) const;
+
+ private:
+  struct Side {
+    std::map<CellId, Parties> fixed;
+    std::map<SymbolId, Parties> computed;
+    std::map<SymbolId, Parties> all;
+  };
+
+  const Network& network_;
+  Side senders_;
+  Side listeners_;
+};
+
+bool is_broadcast(const Network& network, const Edge& edge);
+/// An internal edge or a broadcast: it waits for no other process.
+bool fires_alone(const Network& network, const Edge& edge);
+
+}  // namespace taemu::checks

@@ -1,0 +1,32 @@
+#include "runtime/campaign/review.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "frontend/lint/lint.hpp"
+#include "runtime/campaign/prepare.hpp"
+
+namespace taemu {
+
+std::vector<Diagnostic> review(Sources& sources, const std::filesystem::path& path,
+                               std::vector<Override> overrides) {
+  // Lint needs no verdicts, and must not start verifyta.
+  overrides.push_back({"reference", "none"});
+  Prepared prepared = prepare(sources, path, overrides);
+  std::vector<Diagnostic> found = lint(sources, prepared.network(), prepared.settings, prepared.queries());
+  for (const ReadQuery& read : prepared.model.own_queries()) {
+    for (Diagnostic problem : read.errors) {
+      problem.code = Code::bad_query;
+      problem.message = "this query cannot be read: " + problem.message;
+      found.push_back(std::move(problem));
+    }
+  }
+  prepared.allowances.drop_silenced(found);
+  found.insert(found.end(), prepared.warnings.begin(), prepared.warnings.end());
+  std::stable_sort(found.begin(), found.end(), [](const Diagnostic& a, const Diagnostic& b) {
+    return std::tie(a.file, a.line, a.column) < std::tie(b.file, b.line, b.column);
+  });
+  return found;
+}
+
+}  // namespace taemu

@@ -1,0 +1,1 @@
+taemu_script_test(Lint lint_test)
