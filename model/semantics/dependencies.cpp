@@ -15,18 +15,16 @@ Dependencies::Dependencies(const Network& whole)
     has_urgent_channels |= edge.sync && network.types[edge.sync->channel.type].urgent;
   }
   for (const ProcessId id : network.processes.ids()) {
-    bool has_rates = false;
     for (const Location& location : network.processes[id].locations) {
       footprints.add(invariants[id], location.invariant);
       for (const Rate& rate : location.rates) {
         footprints.add(invariants[id], rate.clock);
         footprints.add(invariants[id], rate.rate);
-        has_rates = true;
+        has_stopwatches = true;
       }
     }
     invariants[id].tidy();
     invariant_readers.add(id, invariants[id].reads);
-    if (has_rates) stopwatch_owners.push_back(id);
   }
 }
 

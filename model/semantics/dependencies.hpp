@@ -15,7 +15,7 @@ struct Dependencies {
   Table<EdgeId, Footprint> updates;
   Table<ProcessId, Footprint> invariants;  // of all its locations, rates included
   Readers<ProcessId> invariant_readers;
-  std::vector<ProcessId> stopwatch_owners;  // the processes that have a rate
+  bool has_stopwatches = false;
   bool has_urgent_channels = false;
 };
 

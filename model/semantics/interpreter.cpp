@@ -37,6 +37,8 @@ Interpreter::Interpreter(const Dependencies& dependencies, std::int64_t resoluti
       resolution_(resolution),
       evaluator_(network_, &state_, resolution),
       committed_(network_.processes.size()),
+      stopped_by_(network_.processes.size()),
+      stoppers_(network_.cells.size()),
       is_affected_(network_.processes.size()),
       is_written_(network_.cells.size()) {
   for (const CellId cell : network_.cells.ids()) {
@@ -46,8 +48,8 @@ Interpreter::Interpreter(const Dependencies& dependencies, std::int64_t resoluti
   }
   for (const ProcessId process : network_.processes.ids()) {
     committed_.assign(process, location(process).kind == Location::Kind::committed);
+    apply_rates(process);
   }
-  find_stopped_clocks();
   evaluator_.keep();
 }
 
@@ -58,7 +60,8 @@ Interpreter::Interpreter(const Interpreter& other)
       state_(other.state_),
       evaluator_(network_, &state_, resolution_),
       committed_(other.committed_),
-      stopped_(other.stopped_),
+      stopped_by_(other.stopped_by_),
+      stoppers_(other.stoppers_),
       is_affected_(network_.processes.size()),
       is_written_(network_.cells.size()) {}
 
@@ -125,11 +128,9 @@ std::span<const Overwritten> Interpreter::fire(const Transition& transition) {
   for (std::size_t i = 0; i < transition.edges.size(); ++i) {
     committed_.assign(affected_[i], location(affected_[i]).kind == Location::Kind::committed);
   }
-  const std::vector<ProcessId>& owners = dependencies_.stopwatch_owners;
-  const auto has_rates = [&](ProcessId process) {
-    return std::binary_search(owners.begin(), owners.end(), process);
-  };
-  if (std::any_of(affected_.begin(), affected_.end(), has_rates)) find_stopped_clocks();
+  if (dependencies_.has_stopwatches) {
+    for (const ProcessId process : affected_) apply_rates(process);
+  }
   // NOLINTNEXTLINE(modernize-loop-convert): settling a clock adds to the writes
   for (std::size_t i = 0, count = evaluator_.writes().size(); i < count; ++i) {
     const CellId cell = evaluator_.writes()[i].cell;
@@ -207,22 +208,26 @@ bool Interpreter::is_running(const Rate& rate) {
                         network_.expressions[rate.rate].origin);
 }
 
-void Interpreter::find_stopped_clocks() {
-  const std::vector<CellId> before = std::exchange(stopped_, {});
-  for (const ProcessId process : dependencies_.stopwatch_owners) {
-    // Only the initial state can have a broken rate, and the tester reports it as a fault.
-    if (invariant(process) == Truth::broken) continue;
+void Interpreter::apply_rates(ProcessId process) {
+  const std::vector<CellId> before = std::exchange(stopped_by_[process], {});
+  // Only the initial state can have a broken rate, and the tester reports it as a fault.
+  error_of([&] {
     for (const Rate& rate : location(process).rates) {
-      if (!is_running(rate)) stopped_.push_back(evaluator_.cell(rate.clock));
+      if (!is_running(rate)) stopped_by_[process].push_back(evaluator_.cell(rate.clock));
     }
+  });
+  for (const CellId clock : stopped_by_[process]) {
+    ++stoppers_[clock];
+    settle_clock(clock);
   }
-  std::sort(stopped_.begin(), stopped_.end());
-  for (const CellId clock : before) settle_clock(clock);
-  for (const CellId clock : stopped_) settle_clock(clock);
+  for (const CellId clock : before) {
+    --stoppers_[clock];
+    settle_clock(clock);
+  }
 }
 
 void Interpreter::settle_clock(CellId clock) {
-  const bool running = !std::binary_search(stopped_.begin(), stopped_.end(), clock);
+  const bool running = stoppers_[clock] == 0;
   const Content content = state_.cells[clock];
   if (content.running != running) evaluator_.write(clock, {state_.now.count - content.value, running});
 }

@@ -66,7 +66,7 @@ class Interpreter {
   void execute(const Transition& transition);
   bool invariant_holds(ProcessId process);
   bool is_running(const Rate& rate);
-  void find_stopped_clocks();
+  void apply_rates(ProcessId process);
   void settle_clock(CellId clock);
 
   const Dependencies& dependencies_;
@@ -75,7 +75,8 @@ class Interpreter {
   State state_;
   Evaluator evaluator_;
   IdSet<ProcessId> committed_;
-  std::vector<CellId> stopped_;  // sorted
+  Table<ProcessId, std::vector<CellId>> stopped_by_;
+  Table<CellId, std::int32_t> stoppers_;  // how many rates stop a clock
   std::vector<ProcessId> affected_;
   IdSet<ProcessId> is_affected_;
   IdSet<CellId> is_written_;

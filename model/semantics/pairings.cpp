@@ -14,6 +14,7 @@ Pairings::Pairings(const Dependencies& dependencies, const RequestTable& table)
 
 bool Pairings::start(const Request& own, const Rotation& rotation) {
   own_ = own;
+  partners_ = {};
   options_.clear();
   choices_.clear();
   tried_ = 0;
@@ -21,27 +22,39 @@ bool Pairings::start(const Request& own, const Rotation& rotation) {
   // A sender with a bad channel index stands alone, like an internal edge.
   if (!own.channel) return build();
 
-  const ProcessId owner = process_of(own);
-  for (const Request& listener : table_.listeners(own.channel)) {
-    if (process_of(listener) == owner) continue;
-    if (choices_.empty() || (broadcast_ && process_of(listener) != process_of(options_.back()))) {
-      choices_.push_back({.first = options_.size()});
-    }
-    options_.push_back(listener);
-    ++choices_.back().count;
+  const std::span<const Request> all = table_.listeners(own.channel);
+  const IdRange<EdgeId> own_edges = network_.processes[process_of(own)].edges;
+  const auto first_from = [&](EdgeId edge) {
+    return std::partition_point(all.begin(), all.end(),
+                                [&](const Request& other) { return other.edge < edge; });
+  };
+  const Partners others{{all.begin(), first_from(own_edges.first)}, {first_from(own_edges.last), all.end()}};
+  if (broadcast_) {
+    add_choices(others.before, rotation);
+    add_choices(others.after, rotation);
+    return build();
   }
-  if (!broadcast_ && choices_.empty()) return false;
-  if (rotation) {
-    for (const Choice& choice : choices_) {
-      Request* first = &options_[choice.first];
-      const ProcessId listener = broadcast_ ? process_of(*first) : ProcessId{};
-      std::rotate(first, first + rotation(listener, choice.count), first + choice.count);
-    }
-  }
+  if (others.count() == 0) return false;
+  partners_ = others;
+  if (rotation) partners_.start = rotation({}, others.count());
   return build();
 }
 
+void Pairings::add_choices(std::span<const Request> listeners, const Rotation& rotation) {
+  for (auto first = listeners.begin(); first != listeners.end();) {
+    const ProcessId listener = process_of(*first);
+    const auto last = std::find_if(first, listeners.end(),
+                                   [&](const Request& other) { return process_of(other) != listener; });
+    const Choice choice{options_.size(), static_cast<std::size_t>(last - first)};
+    const auto start = static_cast<std::ptrdiff_t>(rotation ? rotation(listener, choice.count) : 0);
+    std::rotate_copy(first, first + start, last, std::back_inserter(options_));
+    choices_.push_back(choice);
+    first = last;
+  }
+}
+
 bool Pairings::next() {
+  if (!broadcast_) return ++partners_.taken < partners_.count() && build();
   for (std::size_t i = choices_.size(); i > 0; --i) {
     Choice& choice = choices_[i - 1];
     if (++choice.taken < choice.count) return build();
@@ -74,8 +87,8 @@ bool Pairings::next_after_block(ProcessId blocker) {
 }
 
 bool Pairings::may_expire() const {
-  if (own_.expiring || choices_.empty()) return own_.expiring;
-  if (!broadcast_) return options_[choices_.front().taken].expiring;
+  if (own_.expiring) return true;
+  if (partners_.count() > 0) return partners_.current().expiring;
   return std::any_of(options_.begin(), options_.end(), [](const Request& option) { return option.expiring; });
 }
 
@@ -89,12 +102,14 @@ bool Pairings::build() {
   transition_.channel = own_.channel;
   transition_.edges.assign(1, own_.edge);
   broken_ = own_.broken;
-  for (const Choice& choice : choices_) {
-    const Request& listener = options_[choice.first + choice.taken];
-    transition_.edges.push_back(listener.edge);
-    broken_ |= listener.broken;
-  }
+  if (partners_.count() > 0) join(partners_.current());
+  for (const Choice& choice : choices_) join(options_[choice.first + choice.taken]);
   return true;
+}
+
+void Pairings::join(const Request& listener) {
+  transition_.edges.push_back(listener.edge);
+  broken_ |= listener.broken;
 }
 
 }  // namespace taemu

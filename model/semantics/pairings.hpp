@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "model/semantics/dependencies.hpp"
@@ -39,13 +40,29 @@ class Pairings {
   bool may_expire() const;
 
  private:
-  /// One listener to choose, among `count` requests in `options_`.
+  /// One listener of a broadcast, whose edge is chosen among `count` requests in `options_`.
   struct Choice {
     std::size_t first = 0;
     std::size_t count = 0;
     std::size_t taken = 0;
   };
 
+  /// The listeners of a binary channel. They are not copied, since thousands of senders may share thousands.
+  struct Partners {
+    std::span<const Request> before;  // those of processes before the owner
+    std::span<const Request> after;
+    std::size_t start = 0;
+    std::size_t taken = 0;
+
+    std::size_t count() const { return before.size() + after.size(); }
+    const Request& current() const {
+      const std::size_t i = (start + taken) % count();
+      return i < before.size() ? before[i] : after[i - before.size()];
+    }
+  };
+
+  void add_choices(std::span<const Request> listeners, const Rotation& rotation);
+  void join(const Request& listener);
   bool build();
   ProcessId process_of(const Request& request) const { return network_.edges[request.edge].process; }
 
@@ -54,6 +71,7 @@ class Pairings {
   const RequestTable& table_;
   Request own_;
   bool broadcast_ = false;
+  Partners partners_;
   std::vector<Request> options_;
   std::vector<Choice> choices_;
   std::int64_t tried_ = 0;

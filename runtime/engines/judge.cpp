@@ -12,13 +12,43 @@ Judge::Judge(Interpreter& interpreter, std::span<const Query> queries, std::int6
       locate_(std::move(locate)),
       readers_(interpreter.network()) {
   for (const Query& query : queries) {
-    readers_.add(cases_.size(), footprint_of(interpreter.dependencies(), query).reads);
+    const auto* form = std::get_if<Reachability>(&query.form);
+    if (form != nullptr && !mentions_deadlock(interpreter.network(), query)) {
+      add_parts(form->predicate, form->universal);
+    } else {
+      readers_.add({cases_.size()}, footprint_of(interpreter.dependencies(), query).reads);
+    }
     const bool judged =
         !std::holds_alternative<Liveness>(query.form) && !std::holds_alternative<Unsupported>(query.form);
     cases_.push_back(
         {query, Monitor(query, resolution), mentions_deadlock(interpreter.network(), query), judged});
     if (cases_.back().mentions_deadlock && !successors_) successors_.emplace(interpreter);
   }
+}
+
+void Judge::add_parts(ExprId expression, bool harmless) {
+  const Expr::Node& node = interpreter_.network().expressions[expression].node;
+  if (const auto* unary = std::get_if<Unary>(&node); unary != nullptr && unary->op == UnaryOp::logical_not) {
+    return add_parts(unary->operand, !harmless);
+  }
+  const auto* binary = std::get_if<Binary>(&node);
+  if (binary != nullptr && binary->op == (harmless ? BinaryOp::logical_and : BinaryOp::logical_or)) {
+    add_parts(binary->left, harmless);
+    return add_parts(binary->right, harmless);
+  }
+  Footprint footprint;
+  interpreter_.dependencies().footprints.add(footprint, expression);
+  footprint.tidy();
+  readers_.add({cases_.size(), expression, harmless ? Truth::yes : Truth::no}, footprint.reads);
+}
+
+void Judge::check(const Part& part) {
+  Case& item = cases_[part.query];
+  const Instant now = interpreter_.state().now;
+  if (!item.open || item.due == now) return;
+  Instant& stable_until = interpreter_.evaluator().stable_until;
+  stable_until = item.due;
+  item.due = part.expression && interpreter_.test(part.expression) == part.harmless ? stable_until : now;
 }
 
 void Judge::after_delay() {
@@ -35,13 +65,13 @@ void Judge::after_delay() {
   }
 }
 
-void Judge::after_step(const Transition& transition, std::span<const Overwritten> changes) {
+void Judge::after_step(const Transition& transition, std::span<const Overwritten> changes, bool more_follow) {
   const Instant now = interpreter_.state().now;
   for (const Overwritten& change : changes)
-    readers_.for_each(only(change.cell), [&](std::size_t i) { cases_[i].due = now; });
+    readers_.for_each(only(change.cell), [&](const Part& part) { check(part); });
   for (Case& item : cases_) {
     if (item.due == now || item.mentions_deadlock || item.monitor.hears(transition.channel))
-      judge(item, {&transition.channel, 1});
+      judge(item, {&transition.channel, 1}, more_follow);
   }
 }
 
@@ -50,12 +80,12 @@ void Judge::judge_at(Case& item, Instant instant) {
   judge(item, {});
 }
 
-void Judge::judge(Case& item, std::span<const CellId> granted) {
+void Judge::judge(Case& item, std::span<const CellId> granted, bool can_act) {
   if (!item.open) return;
   const Instant now = interpreter_.state().now;
   Evaluator& evaluator = interpreter_.evaluator();
   evaluator.stable_until = Instant::never();
-  const bool deadlocked = item.mentions_deadlock && successors_->deadlocked();
+  const bool deadlocked = item.mentions_deadlock && !can_act && successors_->deadlocked();
   const Oracle oracle(evaluator, [this, deadlocked](ExprId id) {
     const bool asked = std::holds_alternative<Deadlock>(interpreter_.network().expressions[id].node);
     return asked ? std::optional(deadlocked) : std::nullopt;

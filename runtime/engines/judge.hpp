@@ -20,7 +20,8 @@ class Judge {
 
   /// Time has passed to the interpreter's `now`, and nothing else has changed.
   void after_delay();
-  void after_step(const Transition& transition, std::span<const Overwritten> changes);
+  /// `more_follow` says that the round has further grants, so this state is no deadlock.
+  void after_step(const Transition& transition, std::span<const Overwritten> changes, bool more_follow);
 
   Observation observation(std::size_t query) const;
 
@@ -34,7 +35,17 @@ class Judge {
     Observation observation;
   };
 
-  void judge(Case& item, std::span<const CellId> granted);
+  /// A part of a query. While it keeps its `harmless` value, a change that it reads cannot make a witness, so
+  /// a predicate over thousands of processes need not be evaluated whole at every step.
+  struct Part {
+    std::size_t query = 0;
+    ExprId expression;  // none for a query that is always judged whole
+    Truth harmless = Truth::yes;
+  };
+
+  void add_parts(ExprId expression, bool harmless);
+  void check(const Part& part);
+  void judge(Case& item, std::span<const CellId> granted, bool can_act = false);
   void judge_at(Case& item, Instant instant);
   void measure(const Extremum& form, std::vector<double>& extremes);
 
@@ -42,7 +53,7 @@ class Judge {
   std::int64_t resolution_;
   Locate locate_;
   std::vector<Case> cases_;
-  Readers<std::size_t> readers_;
+  Readers<Part> readers_;
   std::optional<Successors> successors_;  // for `deadlock`
 };
 

@@ -71,7 +71,7 @@ void Recorder::on_grant(const Transition& transition, std::span<const Overwritte
   if (options_.on_step) options_.on_step(step);
   in_grants_ = true;
   --grants_to_come_;
-  if (legal_) judge_.after_step(transition, changes);
+  if (legal_) judge_.after_step(transition, changes, grants_to_come_ > 0);
 }
 
 RunResult Recorder::finish() {

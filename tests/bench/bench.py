@@ -23,13 +23,16 @@ class Workload:
     model: str
     divider: int
     ticks: int
+    queries: tuple[str, ...] = ()
 
 
 SPEED = [Workload("sparse.xta", 50, 5_000_000), Workload("fischer.xta", 200, 100_000),
          Workload("busy.xta", 51, 5_000)]
 IDLE = Workload("sparse.xta", 50, 100_000)
 MEMORY = [Workload("sparse.xta", 50, 1000), Workload("busy.xta", 51, 30)]
-SCALING = [Workload("lanes.xta", 50, 1000), Workload("star.xta", 50, 1000)]
+SCALING = [Workload("lanes.xta", 50, 1000),
+           Workload("star.xta", 50, 1000,
+                    ("A[] not deadlock", "A[] forall (i : int[2,N]) Spoke(i).idle || x <= 5"))]
 SIZES = (100, 1000, 10_000)
 
 
@@ -57,6 +60,7 @@ def measure(taemu: str, workload: Workload, *options: str) -> Measurement:
             "model": str(Path(__file__).resolve().with_name(workload.model)),
             "clock": {"divider": workload.divider},
             "run": {"ticks": workload.ticks},
+            "queries": workload.queries,
             "trace": {"to": workload.ticks}}))
         # A child's own rusage would count the memory of this interpreter, from before the exec.
         command = ["time", "-f", "%M", "-o", str(peak), taemu, str(scenario), "--out", folder, "--json", "-"]

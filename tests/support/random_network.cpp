@@ -51,8 +51,9 @@ class Writer {
   }
 
   std::string predicate() {
-    return one_of({"P0.l1 && P1.l0", "P1.l2", "u == #", "u != v && flag", "P0.x > # && P0.x < 4",
-                   "P1.l1 && g > 2 + #", "P0.x - P1.x > #", "a[0] + a[1] == #", "P1.x == # && P0.l2"});
+    return one_of({"P0.l1 && P1.l0", "P1.l2", "u == #", "u != v && flag",
+                   "P0.l2 && P0.x > 1 || !(v < # && P1.x <= 3)", "P0.x > # && P0.x < 4", "P1.l1 && g > 2 + #",
+                   "P0.x - P1.x > #", "a[0] + a[1] == #", "P1.x == # && P0.l2"});
   }
 
   std::string process(int index) {

@@ -115,6 +115,20 @@ TEST(Broadcast, IsRefusedWhenTheSearchForAChoiceIsHopeless) {
   EXPECT_THROW(run(example), Refusal);
 }
 
+TEST(Stopwatches, RunOnlyWhileNoInvariantStopsThem) {
+  // P stops w from 2 to 6, and Q from 4 to 8 through a variable. R sets it to 20 meanwhile.
+  const Example example(
+      "clock w, t; bool on = true;"
+      "process P() { state a, b { w' == 0 }, c; init a; trans a -> b { guard t == 2; }, b -> c { guard t == "
+      "6; }; }"
+      "process Q() { state a { w' == on }; init a; }"
+      "process R() { state a, b, c, d; init a; trans a -> b { guard t == 4; assign on = false; },"
+      "  b -> c { guard t == 7 && w == 2; assign w = 20; }, c -> d { guard t == 8; assign on = true; }; }"
+      "system P, Q, R;",
+      {"E<> w == 23"});
+  EXPECT_EQ(run(example).result.observations[0].witness.value().tick, Tick{11});
+}
+
 TEST(Lazy, MovesOnlyWhatHoldsTimeBackUnlessNothingDoes) {
   const std::string others = "clock x; bool open;" + mover("Idler", "assign open = true;");
   EXPECT_THAT(run(Example(others + mover("P", "", "a { x <= 2 }, b;") + "system Idler, P;"), {.ticks = 9},
