@@ -60,16 +60,9 @@ class Choices {
     const Edge& edge = network_.edges[winner];
     const bool same_partners = !loser.sync || (edge.sync && text_of(network_, edge.sync->channel) ==
                                                                 text_of(network_, loser.sync->channel));
-    const bool entry_is_open = !edge.sync || !network_.target_of(edge).invariant ||
-                               !reads_shared(network_.target_of(edge).invariant);
+    const bool entry_is_open =
+        !edge.sync || !survey_.has_global(survey_.reads(network_.target_of(edge).invariant));
     return same_partners && entry_is_open && !may_be_blocked(winner);
-  }
-
-  bool reads_shared(ExprId expression) const {
-    const Footprint::Cells reads = survey_.reads(expression);
-    return std::any_of(reads.begin(), reads.end(), [&](IdRange<CellId> cells) {
-      return !network_.symbols[network_.cells[cells.first].symbol].owner;
-    });
   }
 
   void compare(EdgeId id, const std::vector<EdgeId>& rivals) {

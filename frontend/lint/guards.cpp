@@ -48,10 +48,11 @@ void check_guards(Survey& survey) {
     if (std::any_of(enabled.begin(), enabled.end(),
                     [&](const Case& one) { return survey.reasoner.has_whole_tick(one); }))
       continue;
-    survey.findings.add({Code::no_whole_tick, edge.origin, edge.process}, [&] {
-      return Wording{
-          fmt::format("{} is enabled only between two ticks, so the tester never takes it", survey.name(id))};
-    });
+    survey.findings.add(
+        {Code::no_whole_tick, edge.origin, edge.process, survey.network.source_of(edge).origin}, [&] {
+          return Wording{fmt::format("{} is enabled only between two ticks, so the tester never takes it",
+                                     survey.name(id))};
+        });
   }
 }
 

@@ -52,7 +52,8 @@ class Races {
       if (is_shared(cells)) keep(uses_[cells.first].writers, id);
     }
     for (const IdRange<CellId> cells : footprint.reads) {
-      if (is_shared(cells) && !overlap(footprint.writes, {cells})) keep(uses_[cells.first].readers, id);
+      const bool also_written = std::binary_search(footprint.writes.begin(), footprint.writes.end(), cells);
+      if (is_shared(cells) && !also_written) keep(uses_[cells.first].readers, id);
     }
   }
 

@@ -14,10 +14,7 @@ Condition enabling(Survey& survey, EdgeId id, const Table<LocationId, Condition>
   // A partner's update may make the target's invariant true, but it cannot reach a process's own names.
   const auto may_change = [&](const auto& entry) {
     const Footprint::Cells& reads = reasoner.term(entry.first).reads;
-    const bool shared = std::any_of(reads.begin(), reads.end(), [&](IdRange<CellId> cells) {
-      return !survey.network.symbols[survey.network.cells[cells.first].symbol].owner;
-    });
-    return overlap(reads, survey.writes(id)) || (edge.sync && shared);
+    return overlap(reads, survey.writes(id)) || (edge.sync && survey.has_global(reads));
   };
   Condition after = invariants[edge.target];
   for (Case& one : after) std::erase_if(one, may_change);
@@ -73,6 +70,12 @@ Footprint::Cells Survey::reads(ExprId expression) const {
   Footprint footprint;
   dependencies.footprints.add(footprint, expression);
   return std::move(footprint.reads);
+}
+
+bool Survey::has_global(const Footprint::Cells& cells) const {
+  return std::any_of(cells.begin(), cells.end(), [&](IdRange<CellId> part) {
+    return !network.symbols[network.cells[part.first].symbol].owner;
+  });
 }
 
 }  // namespace taemu::checks

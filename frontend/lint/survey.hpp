@@ -21,6 +21,7 @@ struct Survey {
   std::string cite(EdgeId id) const;
   const Footprint::Cells& writes(EdgeId id) const { return dependencies.updates[id].writes; }
   Footprint::Cells reads(ExprId expression) const;
+  bool has_global(const Footprint::Cells& cells) const;
 
   const Network& network;
   const Settings& settings;

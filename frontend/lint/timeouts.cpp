@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t max_timeouts = 8;  // in one location
 
-/// A lower bound on a clock, on an edge that waits for nothing else.
+/// A lower bound on a clock, on an edge that does not receive.
 struct Timeout {
   EdgeId edge;
   ExprId comparison;
@@ -26,28 +26,40 @@ bool is_dead_end(const Network& network, const Location& location) {
                      [&](EdgeId id) { return network.edges[id].source == network.edges[id].target; });
 }
 
-/// A process that only watches sends nothing. In any other, a timeout is a verdict if it leads to a dead end.
+/// `x >= N` is also how a process does its own work, so it counts only if the process sends nothing or the
+/// edge leads to a dead end.
 std::vector<Timeout> timeouts_of(const Survey& survey, const Location& location, bool watches,
                                  const IdSet<LocationId>& dead_ends) {
   std::vector<Timeout> found;
   for (const EdgeId id : location.edges) {
     const Edge& edge = survey.network.edges[id];
-    if (!survey.live.contains(id) || !fires_alone(survey.network, edge) || edge.changes_nothing()) continue;
-    if (!watches && (edge.source == edge.target || !dead_ends.contains(edge.target))) continue;
+    if (!survey.live.contains(id) || edge.listens() || edge.changes_nothing()) continue;
+    const bool judges = watches || (edge.source != edge.target && dead_ends.contains(edge.target));
     walk_all<ClockBound>(survey.network, edge.guard, [&](const ClockBound& bound, ExprId comparison) {
-      const bool lower = bound.relation != BinaryOp::less && bound.relation != BinaryOp::less_equal;
-      if (lower && found.size() < max_timeouts) found.push_back({id, comparison, bound});
+      const bool reached = bound.relation == BinaryOp::greater_equal || bound.relation == BinaryOp::equal;
+      const bool counts = bound.relation == BinaryOp::greater || (reached && judges);
+      if (counts && found.size() < max_timeouts) found.push_back({id, comparison, bound});
     });
   }
   return found;
 }
 
-bool masks(Survey& survey, EdgeId id, const Timeout& timeout) {
+/// True if the receiving edge leaves the timeout pending, or has its effect.
+bool keeps_verdict(const Survey& survey, EdgeId id, const Timeout& timeout) {
   const Edge& edge = survey.network.edges[id];
   const Edge& late = survey.network.edges[timeout.edge];
+  if (edge.target == edge.source) return !overlap(survey.writes(id), survey.reads(timeout.comparison));
+  const Footprint::Cells& records = survey.writes(timeout.edge);
+  const bool records_more = std::any_of(records.begin(), records.end(), [&](IdRange<CellId> cells) {
+    return survey.network.is_variable(cells.first) && !overlap(survey.writes(id), {cells});
+  });
+  return edge.target == late.target && !late.sync && !records_more;
+}
+
+bool masks(Survey& survey, EdgeId id, const Timeout& timeout) {
+  const Edge& edge = survey.network.edges[id];
   Reasoner& reasoner = survey.reasoner;
-  const bool restarts = overlap(survey.writes(id), survey.reads(late.guard));
-  if (edge.target == edge.source ? !restarts : edge.target == late.target) return false;
+  if (keeps_verdict(survey, id, timeout)) return false;
   if (reasoner.both(survey.enabled[id], survey.enabled[timeout.edge]).empty()) return false;
 
   const Condition expired = reasoner.condition(timeout.comparison);
@@ -86,7 +98,7 @@ void check_process(Survey& survey, const Process& process) {
       for (const EdgeId id : location.edges) {
         const Edge& edge = network.edges[id];
         if (!edge.listens() || !survey.live.contains(id) || !masks(survey, id, timeout)) continue;
-        survey.findings.add({Code::masked_timeout, edge.origin, edge.process},
+        survey.findings.add({Code::masked_timeout, edge.origin, edge.process, location.origin},
                             [&] { return wording(survey, id, timeout); });
       }
     }

@@ -21,6 +21,7 @@ clock x;
 			<source ref="id0"/>
 			<target ref="id1"/>
 			<label kind="guard" x="97" y="-76">x == 1</label>
+			<label kind="comments" x="17" y="-110">taemu: allow zero-time-loop (this example is about it)</label>
 			<nail x="51" y="-51"/>
 			<nail x="187" y="-51"/>
 		</transition>

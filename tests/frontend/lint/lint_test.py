@@ -78,6 +78,8 @@ CASES = {
         monitor("@a -> b { sync go?; }"): "`x <= 16`",
         monitor("@a -> b { guard x <= 17; sync go?; }"): "`x > 16`",
         monitor("@a -> b { sync go?; }", "x >= 16", "a { x <= 16 }, b, c"): "`x < 16`",
+        two("a -> b { sync go!; }", "@a -> b { sync go?; }, a -> b { guard x > 16; assign n++; }",
+            "chan go; int n;"): "a late `go`",
         monitor("@a -> a { sync go?; assign x = 0; }", states="a, c"): "a late `go`",
     }, [
         monitor("a -> b { guard x <= 16; sync go?; }"),
@@ -182,8 +184,8 @@ class Lint(ProgramTest):
         for enumerator, name in rows:
             with self.subTest(name):
                 self.assertTrue(f"| `{name}` |" in docs, "no line in docs/lint.md")
-                self.assertTrue(name in [*CASES, *IN_XML] or f"Code::{enumerator}" in tests or f"[{name}]" in tests,
-                                "no test")
+                self.assertTrue(name in [*CASES, *IN_XML] or f"Code::{enumerator}" in tests
+                                or re.search(rf'\[{name}\\?\]|\d:\d+ {name}"', tests), "no test")
 
     def test_instances_share_one_warning(self):
         text = process("P(const int[0,299] i)", "a -> b { select j : int[0,9]; guard x < 0; }") + "system P;"
