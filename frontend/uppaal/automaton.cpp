@@ -24,26 +24,44 @@ std::int32_t conjuncts_of(const syntax::Expr& guard) {
   return count;
 }
 
+void extend(std::string& selection, const std::string& more) {
+  selection += selection.empty() ? more : ", " + more;
+}
+
 class AutomatonBuilder {
  public:
   AutomatonBuilder(Builder& builder, Scope& scope, const syntax::Template& automaton)
       : builder_(builder), scope_(scope), automaton_(automaton) {}
 
   void build() {
-    for (const syntax::Declaration& declaration : automaton_.declarations) declare(declaration);
-    for (const syntax::Location& location : automaton_.locations) add_location(location);
-    for (const syntax::Mark& mark : automaton_.marks) apply(mark);
-    for (std::size_t i = 0; i < automaton_.edges.size(); ++i) add_edges(automaton_.edges[i], i);
+    for (const syntax::Declaration& declaration : automaton_.declarations) {
+      builder_.attempt_declaration(declaration, [&] { declare(declaration); });
+    }
+    for (const syntax::Location& location : automaton_.locations)
+      builder_.attempt([&] { add_location(location); });
+    for (const syntax::Mark& mark : automaton_.marks) builder_.attempt([&] { apply(mark); });
+    for (const syntax::Name& point : automaton_.branch_points)
+      builder_.attempt([&] { add_branch_point(point); });
+    add_all_edges();
     name_locations();
     if (!automaton_.initial) {
       builder_.reject(automaton_.name.origin, Code::bad_system,
-                      fmt::format("`{}` has no initial location", automaton_.name.text));
+                      fmt::format("`{}` has no initial location", automaton_.name.text),
+                      "mark one location as initial, or leave the template out of the system");
       return;
     }
     builder_.network.complete(builder_.owner, find(*automaton_.initial), std::move(edges_));
   }
 
  private:
+  struct BranchPoint {
+    enum class Progress : std::uint8_t { waiting, started, done };
+
+    std::vector<const syntax::Edge*> written;
+    std::vector<Edge> branches;  // each way from here to a location: its target, update and selection
+    Progress progress = Progress::waiting;
+  };
+
   Table<LocationId, Location>& locations() { return builder_.network.processes[builder_.owner].locations; }
 
   void declare(const syntax::Declaration& declaration) {
@@ -61,12 +79,13 @@ class AutomatonBuilder {
     builder_.spend(written.id.origin);
     Location location{.name = written.name.empty() ? written.id.text : written.name,
                       .origin = written.id.origin};
-    if (written.invariant) {
+    builder_.attempt([&] {
+      if (!written.invariant) return;
       Frame frame(Use::invariant, builder_.network);
       Constraint invariant = Checker(builder_, scope_, frame).constraint(*written.invariant);
       location.invariant = invariant.id;
       location.rates = std::move(invariant.rates);
-    }
+    });
     if (!ids_.emplace(written.id.text, locations().add(std::move(location))).second) {
       builder_.fail(written.id.origin, Code::duplicate_name,
                     fmt::format("there is already a location `{}`", written.id.text));
@@ -85,8 +104,9 @@ class AutomatonBuilder {
   /// Only queries can mention a location, so these names come last.
   void name_locations() {
     for (const syntax::Location& location : automaton_.locations) {
-      if (!location.name.empty())
-        builder_.declare(scope_, location.name, location.id.origin, find(location.id));
+      if (location.name.empty()) continue;
+      builder_.attempt(
+          [&] { builder_.declare(scope_, location.name, location.id.origin, find(location.id)); });
     }
     // Reports call an unnamed location by its id, so queries may too, unless that name is taken.
     for (const syntax::Location& location : automaton_.locations) {
@@ -102,25 +122,99 @@ class AutomatonBuilder {
     builder_.unknown(id, fmt::format("`{}` has no location `{}`", automaton_.name.text, id.text), known);
   }
 
-  void add_edges(const syntax::Edge& written, std::size_t number) {
-    Edge edge{.source = find(written.source),
-              .target = find(written.target),
-              .conditions = (written.guard ? conjuncts_of(*written.guard) : 0) + (written.sync ? 1 : 0),
-              .number = static_cast<std::int32_t>(number),
-              .origin = written.origin};
+  void add_branch_point(const syntax::Name& id) {
+    builder_.spend(id.origin);
+    if (ids_.contains(id.text) || !points_.try_emplace(id.text).second) {
+      builder_.fail(id.origin, Code::duplicate_name,
+                    fmt::format("there is already a location or branch point `{}`", id.text));
+    }
+  }
+
+  void add_all_edges() {
+    for (const syntax::Edge& written : automaton_.edges) {
+      const auto point = points_.find(written.source.text);
+      if (point != points_.end()) point->second.written.push_back(&written);
+    }
+    for (const syntax::Edge& written : automaton_.edges) {
+      builder_.attempt([&] {
+        if (points_.contains(written.source.text)) {
+          branches_of(written.source, 0);
+        } else {
+          lower(written, {.source = find(written.source)}, edges_, 0);
+        }
+      });
+    }
+  }
+
+  const std::vector<Edge>& branches_of(const syntax::Name& id, std::int32_t depth) {
+    BranchPoint& point = points_.at(id.text);
+    if (point.progress == BranchPoint::Progress::done) return point.branches;
+    if (point.progress == BranchPoint::Progress::started) {
+      builder_.fail(id.origin, Code::bad_system,
+                    fmt::format("the branch point `{}` leads back to itself", id.text),
+                    "put a committed location on the cycle");
+    }
+    if (point.written.empty() && builder_.findings.errors.empty()) {
+      builder_.reject(id.origin, Code::bad_system,
+                      fmt::format("no branch leaves the branch point `{}`", id.text));
+    }
+    builder_.limit_nesting(id.origin, depth);
+    point.progress = BranchPoint::Progress::started;
+    for (const syntax::Edge* written : point.written) {
+      builder_.attempt([&] {
+        if (written->guard || written->sync) {
+          builder_.fail(written->origin, Code::bad_system,
+                        "a branch cannot have a guard or a synchronisation",
+                        "move it to the edge that enters the branch point");
+        }
+        lower(*written, {}, point.branches, depth + 1);
+      });
+    }
+    point.progress = BranchPoint::Progress::done;
+    return point.branches;
+  }
+
+  /// Adds an edge for each combination of `select` values, and for each branch that follows.
+  void lower(const syntax::Edge& written, Edge edge, std::vector<Edge>& into, std::int32_t depth) {
+    const std::vector<Edge>* branches = nullptr;
+    if (points_.contains(written.target.text)) {
+      branches = &branches_of(written.target, depth);
+    } else {
+      edge.target = find(written.target);
+    }
+    edge.conditions = (written.guard ? conjuncts_of(*written.guard) : 0) + (written.sync ? 1 : 0);
+    edge.number = static_cast<std::int32_t>(&written - automaton_.edges.data());
+    edge.origin = written.origin;
     Combinations choices = choices_of(written);
-    builder_.limit(written.origin, builder_.network.edges.size() + edges_.size() + choices.count(), max_edges,
-                   "edges");
+    lowered_ +=
+        (builder_.rehearsing() ? 1 : choices.count()) * (branches != nullptr ? std::ssize(*branches) : 1);
+    builder_.limit(written.origin, builder_.network.edges.size() + lowered_, max_edges, "edges");
+    const std::int64_t failures = builder_.findings.failures;
     do {
       Scope chosen(&scope_);
-      edge.selection.clear();
+      edge.selection = depth > 0 ? fmt::format("branch = {}", edge.number) : "";
       for (std::size_t i = 0; i < written.selects.size(); ++i) {
         const syntax::Name& name = written.selects[i].name;
         builder_.declare(chosen, name, choices.constant(i));
-        edge.selection += fmt::format("{}{} = {}", i == 0 ? "" : ", ", name.text, choices.values()[i]);
+        extend(edge.selection, fmt::format("{} = {}", name.text, choices.values()[i]));
       }
-      edges_.push_back(with_labels(edge, written, chosen));
-    } while (choices.advance() && !builder_.rehearsing());
+      Edge labelled = with_labels(edge, written, chosen);
+      if (branches == nullptr) {
+        into.push_back(std::move(labelled));
+      } else {
+        for (const Edge& branch : *branches) into.push_back(joined(labelled, branch));
+      }
+    } while (choices.advance() && !builder_.rehearsing() && builder_.findings.failures == failures);
+  }
+
+  Edge joined(Edge edge, const Edge& branch) {
+    // A long chain of branches makes a long text, which counts by the room that it takes.
+    builder_.spend(edge.origin, static_cast<std::int64_t>((edge.selection.size() + branch.selection.size()) /
+                                                          sizeof(Expr)));
+    edge.target = branch.target;
+    edge.update = builder_.sequence(edge.update, branch.update, branch.origin);
+    extend(edge.selection, branch.selection);
+    return edge;
   }
 
   Combinations choices_of(const syntax::Edge& written) {
@@ -136,14 +230,16 @@ class AutomatonBuilder {
 
   Edge with_labels(Edge edge, const syntax::Edge& written, const Scope& scope) {
     bool timed = false;
-    if (written.guard) {
+    builder_.attempt([&] {
+      if (!written.guard) return;
       Frame frame(Use::guard, builder_.network);
       Checker checker(builder_, scope, frame);
       const Value guard = checker.value(*written.guard);
       timed = std::holds_alternative<Constraint>(guard);
       edge.guard = checker.as_constraint(guard, written.guard->origin).id;
-    }
-    if (written.sync) {
+    });
+    builder_.attempt([&] {
+      if (!written.sync) return;
       Frame frame(Use::sync, builder_.network);
       Checker checker(builder_, scope, frame);
       const syntax::Expr& expr = written.sync->channel;
@@ -154,11 +250,12 @@ class AutomatonBuilder {
                       "UPPAAL's manual forbids a clock guard on an edge with an urgent channel");
       }
       edge.sync = {std::move(channel.place), written.sync->sends};
-    }
-    if (written.update) {
+    });
+    builder_.attempt([&] {
+      if (!written.update) return;
       Frame frame(Use::update, builder_.network);
       edge.update = Checker(builder_, scope, frame).effect(*written.update);
-    }
+    });
     return edge;
   }
 
@@ -166,7 +263,9 @@ class AutomatonBuilder {
   Scope& scope_;
   const syntax::Template& automaton_;
   std::unordered_map<std::string_view, LocationId> ids_;
+  std::unordered_map<std::string_view, BranchPoint> points_;
   std::vector<Edge> edges_;
+  std::int64_t lowered_ = 0;  // edges and branches
 };
 
 }  // namespace

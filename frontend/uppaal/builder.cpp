@@ -19,7 +19,7 @@ DataType integer_like() {
 
 }  // namespace
 
-Builder::Builder(const Sources& files) : Errors{files} {
+Builder::Builder(const Errors& errors) : Errors(errors) {
   plain_int = add_type(integer_like<std::int16_t>(), {});
   wide_int = add_type(integer_like<std::int32_t>(), {});
   boolean = add_type({{.kind = Type::Kind::boolean, .range = {0, 1}}}, {});
@@ -29,12 +29,14 @@ Builder::Builder(const Sources& files) : Errors{files} {
 void Builder::rehearse(const std::function<void()>& check) {
   Network kept = network;
   const std::int64_t nodes = nodes_;
+  const std::int64_t steps = steps_;
   const bool met_endless_loop = met_endless_loop_;
   rehearsing_ = true;
   check();
   rehearsing_ = false;
   network = std::move(kept);
   nodes_ = nodes;
+  steps_ = steps;
   met_endless_loop_ = met_endless_loop;
 }
 
@@ -42,9 +44,25 @@ void Builder::reject(Origin origin, Code code, std::string message, std::string 
   if (!rehearsing_) fail(origin, code, std::move(message), std::move(advice));
 }
 
-void Builder::warn(Origin origin, Code code, std::string message, std::string advice) {
-  if (rehearsing_ || std::ssize(warnings) == max_warnings || !warned_.emplace(origin, code).second) return;
-  warnings.push_back(describe(origin, code, std::move(message), std::move(advice)));
+void Builder::warn(Origin origin, Code code, std::string message, std::string advice) const {
+  if (!rehearsing_) Errors::warn(origin, code, std::move(message), std::move(advice));
+}
+
+void Builder::attempt_declaration(const syntax::Variables& variables,
+                                  const std::function<void()>& declare) const {
+  if (attempt(declare)) return;
+  for (const syntax::Declarator& declarator : variables.declarators)
+    findings.doubtful.insert(declarator.name.text);
+}
+
+void Builder::attempt_declaration(const syntax::Declaration& declaration,
+                                  const std::function<void()>& declare) const {
+  std::visit(Overloaded{[&](const syntax::Variables& node) { attempt_declaration(node, declare); },
+                        [&](const syntax::ChannelPriorities&) { attempt(declare); },
+                        [&](const auto& node) {
+                          if (!attempt(declare)) findings.doubtful.insert(node.name.text);
+                        }},
+             declaration.node);
 }
 
 void Builder::spend(Origin origin, std::int64_t nodes) {
@@ -62,6 +80,7 @@ void Builder::declare(Scope& scope, std::string_view name, Origin origin, Entity
 
 const Entity& Builder::look_up(const Scope& scope, const syntax::Name& name) const {
   if (const Entity* entity = scope.find(name.text)) return *entity;
+  if (findings.doubtful.contains(name.text)) throw FollowOn{};
   if (const auto what = unsupported_name(name.text)) {
     unsupported(name.origin, fmt::format("{} (`{}`)", *what, name.text));
   }
@@ -74,6 +93,7 @@ const Entity& Builder::look_up(const Scope& scope, const syntax::Name& name) con
 
 void Builder::unknown(const syntax::Name& name, std::string message,
                       std::span<const std::string> candidates) const {
+  if (findings.doubtful.contains(name.text)) throw FollowOn{};
   const std::string meant = nearest(name.text, candidates);
   fail(name.origin, Code::unknown_name, std::move(message),
        meant.empty() ? "" : fmt::format("did you mean `{}`?", meant));
@@ -199,6 +219,8 @@ std::vector<std::int32_t> Builder::evaluate(std::span<const ExprId> expressions,
 ExprId Builder::fold(ExprId id, const Frame& frame) {
   // Finding an endless loop takes long, and every process may hold the same one.
   if (met_endless_loop_) return id;
+  const bool needed = frame.use == Frame::Use::constant || frame.use == Frame::Use::argument;
+  if (!needed && steps_ > max_evaluation_steps) return id;
   try {
     return literal(run({&id, 1}, frame).front(), network.expressions[id].origin);
   } catch (const EvaluationError&) {
@@ -210,6 +232,7 @@ ExprId Builder::fold(ExprId id, const Frame& frame) {
 }
 
 std::vector<std::int32_t> Builder::run(std::span<const ExprId> expressions, const Frame& frame) {
+  Evaluator evaluator(network, nullptr, 1);
   // For this while, the frame stands in for the outer one.
   struct Restore {
     std::int32_t& size;
@@ -217,10 +240,18 @@ std::vector<std::int32_t> Builder::run(std::span<const ExprId> expressions, cons
     ~Restore() { size = kept; }
   };
   const Restore restore{network.outer_frame_size, std::exchange(network.outer_frame_size, frame.size)};
-  Evaluator evaluator(network, nullptr, 1);
   std::vector<std::int32_t> values;
   values.reserve(expressions.size());
-  for (const ExprId id : expressions) values.push_back(evaluator.value(id));
+  for (const ExprId id : expressions) {
+    limit(network.expressions[id].origin, steps_, max_loading_steps, "steps in computing constants");
+    try {
+      values.push_back(evaluator.value(id));
+    } catch (...) {
+      steps_ += evaluator.steps();
+      throw;
+    }
+    steps_ += evaluator.steps();
+  }
   return values;
 }
 

@@ -36,10 +36,9 @@ struct Frame {
 /// The network under construction. Everything is added through here, where it is folded and counted.
 class Builder : public Errors {
  public:
-  explicit Builder(const Sources& files);
+  explicit Builder(const Errors& errors);
 
   Network network;
-  std::vector<Diagnostic> warnings;
   ProcessId owner;  // the process being built
   std::deque<Scope> process_scopes;
   std::deque<Routine> routines;
@@ -55,7 +54,11 @@ class Builder : public Errors {
   /// Fails because of a value. In a rehearsal values mean nothing, so there it returns.
   void reject(Origin origin, Code code, std::string message, std::string advice = {}) const;
   /// Warns once for each place, however many processes share it.
-  void warn(Origin origin, Code code, std::string message, std::string advice = {});
+  void warn(Origin origin, Code code, std::string message, std::string advice = {}) const;
+  /// Runs `declare`. If it fails, later uses of the names that it holds give no errors of their own.
+  void attempt_declaration(const syntax::Variables& variables, const std::function<void()>& declare) const;
+  void attempt_declaration(const syntax::Declaration& declaration,
+                           const std::function<void()>& declare) const;
   /// Counts nodes towards their limit.
   void spend(Origin origin, std::int64_t nodes = 1);
 
@@ -88,15 +91,15 @@ class Builder : public Errors {
   std::optional<std::int32_t> literal_value(ExprId id) const;
   /// The values of expressions that read only constants and the frame, run one after the other.
   std::vector<std::int32_t> evaluate(std::span<const ExprId> expressions, const Frame& frame);
-  /// A literal for such an expression, unless it fails: that is for the run to report.
+  /// A literal for such an expression, unless it fails or loading has computed enough: that is for the run.
   ExprId fold(ExprId id, const Frame& frame);
 
  private:
   std::vector<std::int32_t> run(std::span<const ExprId> expressions, const Frame& frame);
 
   std::deque<DataType> types_;
-  std::set<std::pair<Origin, Code>> warned_;
   std::int64_t nodes_ = 0;
+  std::int64_t steps_ = 0;
   bool rehearsing_ = false;
   bool met_endless_loop_ = false;
 };

@@ -33,6 +33,12 @@ Value Checker::call(const syntax::Expr& expr) {
   if (found == nullptr) mismatch("a function", target, callee.origin);
 
   const Routine& routine = **found;
+  if (routine.has_errors) {
+    // It must never run, and nor must a function that calls it.
+    if (frame_.use == Frame::Use::constant || frame_.use == Frame::Use::argument) throw FollowOn{};
+    ++builder_.findings.failures;
+    frame_.oldest_read = SymbolId(-1);
+  }
   if (!routine.id) {
     builder_.fail(expr.origin, Code::recursion, fmt::format("`{}` cannot call itself", routine.name));
   }

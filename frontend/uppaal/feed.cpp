@@ -1,12 +1,9 @@
 #include "frontend/uppaal/feed.hpp"
 
-#include <algorithm>
 #include <charconv>
 #include <limits>
 #include <unordered_map>
 #include <utility>
-
-#include <fmt/format.h>
 
 #include "frontend/uppaal/limits.hpp"
 #include "frontend/uppaal/query_text.hpp"
@@ -19,25 +16,44 @@ using Terminals = std::unordered_map<std::string_view, Parser::token_kind_type>;
 
 /// What is a keyword or an operator everywhere.
 const Terminals common{
-    {"int", Terminal::T_INT},     {"bool", Terminal::T_BOOL},    {"scalar", Terminal::T_SCALAR},
-    {"const", Terminal::T_CONST}, {"and", Terminal::T_AND},      {"&&", Terminal::T_AND},
-    {"or", Terminal::T_OR},       {"||", Terminal::T_OR},        {"xor", Terminal::T_XOR},
-    {"imply", Terminal::T_IMPLY}, {"not", Terminal::T_NOT},      {"**", Terminal::T_POWER},
-    {"->", Terminal::T_ARROW},    {"-->", Terminal::T_LEADS_TO},
+    {"int", Terminal::T_INT},    {"bool", Terminal::T_BOOL},    {"&&", Terminal::T_AND},
+    {"||", Terminal::T_OR},      {"**", Terminal::T_POWER},     {"->", Terminal::T_ARROW},
+    {"-u->", Terminal::T_ARROW}, {"-->", Terminal::T_LEADS_TO},
 };
 
-/// In queries these are names.
+/// In 3.x these are names.
+const Terminals of_modern{
+    {"const", Terminal::T_CONST}, {"scalar", Terminal::T_SCALAR}, {"xor", Terminal::T_XOR}};
+
+/// In queries these are names, as are those of the next two tables.
 const Terminals of_models{
-    {"meta", Terminal::T_META},       {"urgent", Terminal::T_URGENT}, {"broadcast", Terminal::T_BROADCAST},
-    {"typedef", Terminal::T_TYPEDEF}, {"clock", Terminal::T_CLOCK},   {"chan", Terminal::T_CHAN},
-    {"struct", Terminal::T_STRUCT},   {"void", Terminal::T_VOID},     {"if", Terminal::T_IF},
-    {"else", Terminal::T_ELSE},       {"while", Terminal::T_WHILE},   {"do", Terminal::T_DO},
-    {"for", Terminal::T_FOR},         {"return", Terminal::T_RETURN}, {"assert", Terminal::T_ASSERT},
-    {"process", Terminal::T_PROCESS}, {"state", Terminal::T_STATE},   {"commit", Terminal::T_COMMIT},
-    {"init", Terminal::T_INIT},       {"trans", Terminal::T_TRANS},   {"select", Terminal::T_SELECT},
-    {"guard", Terminal::T_GUARD},     {"sync", Terminal::T_SYNC},     {"assign", Terminal::T_ASSIGN},
-    {"system", Terminal::T_SYSTEM},
+    {"urgent", Terminal::T_URGENT}, {"broadcast", Terminal::T_BROADCAST}, {"clock", Terminal::T_CLOCK},
+    {"chan", Terminal::T_CHAN},     {"state", Terminal::T_STATE},         {"commit", Terminal::T_COMMIT},
+    {"init", Terminal::T_INIT},     {"trans", Terminal::T_TRANS},         {"guard", Terminal::T_GUARD},
+    {"sync", Terminal::T_SYNC},     {"assign", Terminal::T_ASSIGN},       {"system", Terminal::T_SYSTEM},
 };
+
+const Terminals of_modern_models{
+    {"meta", Terminal::T_META},     {"typedef", Terminal::T_TYPEDEF}, {"struct", Terminal::T_STRUCT},
+    {"void", Terminal::T_VOID},     {"if", Terminal::T_IF},           {"else", Terminal::T_ELSE},
+    {"while", Terminal::T_WHILE},   {"do", Terminal::T_DO},           {"for", Terminal::T_FOR},
+    {"return", Terminal::T_RETURN}, {"assert", Terminal::T_ASSERT},   {"process", Terminal::T_PROCESS},
+    {"select", Terminal::T_SELECT},
+};
+
+const Terminals of_old_models{{"const", Terminal::T_OLD_CONST}, {"process", Terminal::T_OLD_PROCESS}};
+
+const Terminals tight_words{
+    {"not", Terminal::T_NOT}, {"and", Terminal::T_AND}, {"or", Terminal::T_OR}, {"imply", Terminal::T_IMPLY}};
+const Terminals loose_words{{"not", Terminal::T_OLD_NOT},
+                            {"and", Terminal::T_OLD_AND},
+                            {"or", Terminal::T_OLD_OR},
+                            {"imply", Terminal::T_OLD_IMPLY}};
+
+std::optional<Feed::Entry> find(const Terminals& terminals, std::string_view text) {
+  const auto found = terminals.find(text);
+  return found == terminals.end() ? std::nullopt : std::optional(found->second);
+}
 
 /// Operators that share a rule of the grammar.
 const std::unordered_map<std::string_view, std::pair<Parser::token_kind_type, BinaryOp>> operators{
@@ -51,6 +67,8 @@ const std::unordered_map<std::string_view, std::pair<Parser::token_kind_type, Bi
     {"<=", {Terminal::T_RELATION, BinaryOp::less_equal}},
     {">=", {Terminal::T_RELATION, BinaryOp::greater_equal}},
     {">", {Terminal::T_RELATION, BinaryOp::greater}},
+    {"=<", {Terminal::T_RELATION, BinaryOp::less_equal}},
+    {"=>", {Terminal::T_RELATION, BinaryOp::greater_equal}},
     {"==", {Terminal::T_EQUALITY, BinaryOp::equal}},
     {"!=", {Terminal::T_EQUALITY, BinaryOp::not_equal}},
     {"++", {Terminal::T_STEP, BinaryOp::add}},
@@ -72,9 +90,10 @@ constexpr std::size_t symbols_per_level = 8;
 
 }  // namespace
 
-Feed::Feed(const Errors& errors, Entry entry, std::function<Token()> source)
+Feed::Feed(const Errors& errors, Entry entry, Dialect precedence, std::function<Token()> source)
     : errors_(errors),
       entry_(entry),
+      precedence_(precedence),
       in_query_(entry == Terminal::T_READ_QUERY || entry == Terminal::T_READ_CONDITION),
       source_(std::move(source)) {}
 
@@ -93,32 +112,9 @@ Parser::symbol_type Feed::next(std::size_t stack_height) {
     case Token::Kind::word: return word(previous);
     case Token::Kind::number: return number();
     case Token::Kind::symbol: return symbol();
-    case Token::Kind::fraction: errors_.unsupported(current_.origin, "floating-point numbers");
-    case Token::Kind::open_comment:
-      errors_.fail(current_.origin, Code::syntax, "this comment is never closed");
+    case Token::Kind::fraction: return Parser::make_FRACTION(current_.origin);
     default: return Parser::make_YYUNDEF(current_.origin);
   }
-}
-
-void Feed::fail(Origin origin, const std::string& message) const {
-  if (extension_) {
-    errors_.unsupported(extension_->origin,
-                        fmt::format("{} (`{}`)", *unsupported_keyword(extension_->text), extension_->text));
-  }
-  if (current_.kind == Token::Kind::string) errors_.unsupported(origin, "strings");
-
-  // Bison names the kind of token that it met; the user's own text says more.
-  constexpr std::string_view expecting = ", expecting ";
-  const std::size_t split = message.find(expecting);
-  std::string wanted =
-      split == std::string::npos ? "" : "; expected " + message.substr(split + expecting.size());
-  std::replace(wanted.begin(), wanted.end(), '\'', '`');
-  std::string found = fmt::format("`{}`", current_.text);
-  if (current_.kind == Token::Kind::end) found = "end of text";
-  if (current_.kind == Token::Kind::stray) found = "character";
-  errors_.fail(
-      origin, Code::syntax, "unexpected " + found + wanted,
-      lacks_form_ ? "a query starts with `E<>`, `A[]`, `A<>`, `E[]`, `sup` or `inf`, or holds `-->`" : "");
 }
 
 const Token& Feed::peek(std::size_t distance) {
@@ -133,6 +129,10 @@ Token Feed::take() {
   errors_.limit(peek(0).origin, ++taken_, max_tokens, "tokens");
   Token token = std::move(ahead_.front());
   ahead_.pop_front();
+  if (token.text == "{") ++braces_;
+  if (token.text == "}" && braces_ > 0 && --braces_ == 0) section_ = Section::declarations;
+  if (token.kind == Token::Kind::word && !in_query_ && section_ == Section::declarations)
+    words_.push_back(token.text);
   return token;
 }
 
@@ -161,30 +161,59 @@ Parser::symbol_type Feed::word(const std::string& previous) {
   const std::string& text = current_.text;
   const Origin origin = current_.origin;
   if (previous == ".") return Parser::make_NAME({text, origin}, origin);
-  if (const auto found = common.find(text); found != common.end()) return {found->second, origin};
-  if (text == "true" || text == "false") return Parser::make_NUMBER(text == "true" ? 1 : 0, origin);
-  if (text == "forall") return Parser::make_QUANTIFIER(Expr::Kind::forall, origin);
-  if (text == "exists") return Parser::make_QUANTIFIER(Expr::Kind::exists, origin);
-  // `sum` came late to UPPAAL, and older models use it as a name.
-  if (text == "sum" && peek(0).text == "(" && peek(2).text == ":") {
-    return Parser::make_QUANTIFIER(Expr::Kind::sum, origin);
+  if (const std::optional<Entry> found = word_operator()) return {*found, origin};
+  if (const std::optional<Entry> found = keyword(previous)) {
+    if (*found == Terminal::T_STATE && braces_ == 1) section_ = Section::locations;
+    if (*found == Terminal::T_TRANS && braces_ == 1) section_ = Section::edges;
+    return {*found, origin};
   }
-  if (!in_query_) {
-    if (const auto found = of_models.find(text); found != of_models.end()) return {found->second, origin};
-    if (text == "priority" && previous == "chan") return Parser::make_PRIORITY(origin);
-    if ((previous == ";" || previous == "}") && peek(0).text == "{") {
-      if (text == "progress") return Parser::make_PROGRESS(origin);
-      if (text == "gantt") return Parser::make_GANTT(origin);
-      if (text == "query") return query_block();
-    }
+  if (text == "true" || text == "false") return Parser::make_NUMBER(text == "true" ? 1 : 0, origin);
+  // Quantifiers came late to UPPAAL, and older models use their words as names.
+  if ((text == "forall" || text == "exists" || text == "sum") && peek(0).text == "(" && peek(2).text == ":") {
+    const Expr::Kind some_or_all = text == "forall" ? Expr::Kind::forall : Expr::Kind::exists;
+    return Parser::make_QUANTIFIER(text == "sum" ? Expr::Kind::sum : some_or_all, origin);
+  }
+  if (!in_query_ && braces_ == 0 && (previous == ";" || previous == "}") && peek(0).text == "{") {
+    if (text == "progress") return Parser::make_PROGRESS(origin);
+    if (text == "gantt") return Parser::make_GANTT(origin);
+    if (text == "query") return query_block();
   }
   if (!extension_ && unsupported_keyword(text)) extension_ = current_;
   return Parser::make_NAME({text, origin}, origin);
 }
 
+std::optional<Feed::Entry> Feed::word_operator() {
+  const std::optional<Entry> found =
+      find(precedence_ == Dialect::old ? loose_words : tight_words, current_.text);
+  met_word_operator_ |= found.has_value();
+  return found;
+}
+
+std::optional<Feed::Entry> Feed::keyword(const std::string& previous) {
+  const std::string& text = current_.text;
+  const bool old = errors_.dialect == Dialect::old;
+  if (const auto found = find(common, text)) return found;
+  if (const auto found = find(of_modern, text); found && !old) return found;
+  if (in_query_) return {};
+  if (const auto found = find(of_models, text)) return found;
+  if (const auto found = find(old ? of_old_models : of_modern_models, text)) return found;
+  if (text == "priority" && previous == "chan" && (peek(0).kind == Token::Kind::word))
+    return Terminal::T_PRIORITY;
+  if (previous != ";" && previous != "{") return {};
+  if (section_ == Section::edges && text == "probability") return Terminal::T_PROBABILITY;
+  if (section_ != Section::locations || peek(0).kind != Token::Kind::word) return {};
+  if (text == "branchpoint" && braces_ == 1) return Terminal::T_BRANCHPOINT;
+  if (text == "name" && peek(1).text == ";") return Terminal::T_CALLED;
+  return {};
+}
+
 Parser::symbol_type Feed::symbol() {
   const Origin origin = current_.origin;
-  if (current_.text == "-u->") errors_.unsupported(origin, "game edges");
+  if (current_.text == "-u->") errors_.ignore_player(origin);
+  if (current_.text == "=" && !in_query_) errors_.findings.assigns_with_equals = true;
+  if ((current_.text == "=<" || current_.text == "=>") && errors_.dialect != Dialect::old) {
+    return Parser::make_YYUNDEF(origin);
+  }
   if (current_.text == "-->" && !in_query_) {
     // As in `while (i-->0)`.
     ahead_.push_front({Token::Kind::symbol, ">", {origin.file, origin.line, origin.column + 2}});
@@ -216,6 +245,7 @@ Parser::symbol_type Feed::query_block() {
     if (token.text == "}" && --depth == 0) current_ = std::exchange(token, {});
     return token;
   });
+  --braces_;
   return Parser::make_QUERIES(std::move(queries), origin);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -8,6 +9,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "grammar.hh"
 
@@ -18,13 +21,39 @@ class Feed {
  public:
   using Entry = Parser::token_kind_type;
 
-  Feed(const Errors& errors, Entry entry, std::function<Token()> source);
+  /// What reading can go on after, from the outermost.
+  enum class Part : std::uint8_t { global, local, statement, edge };
+
+  /// `precedence` says how tightly `not`, `and`, `or` and `imply` bind.
+  Feed(const Errors& errors, Entry entry, Dialect precedence, std::function<Token()> source);
 
   Parser::symbol_type next(std::size_t stack_height);
-  /// Reports the grammar's message about the last token.
-  [[noreturn]] void fail(Origin origin, const std::string& message) const;
+  /// Whether one of those four words has come since this was last asked.
+  bool met_word_operator() { return std::exchange(met_word_operator_, false); }
+  std::int32_t braces() const { return braces_; }
+
+  // recovery.cpp
+  /// Reports the grammar's message about the last token. In a query, throws it.
+  void fail(Origin origin, const std::string& message);
+  /// Reports a syntax error unless the text is being read in this dialect.
+  void require(Dialect dialect, Origin origin, std::string message, std::string advice = {}) const;
+  void refuse_undirected(Origin origin) const;
+  /// Notes that a part has ended, so that no later error casts doubt on its names.
+  void settle(Part part);
+  /// Skips the rest of a part that stands within so many braces. False if the part around it is lost too.
+  bool recover(Part part, std::int32_t braces);
 
  private:
+  enum class Section : std::uint8_t { declarations, locations, edges };
+
+  Diagnostic explain(Origin origin, const std::string& message) const;
+  bool skip_rest(Part part, std::int32_t braces);
+  bool ends_edge();
+  bool ends_part(std::int32_t braces);
+  bool within_parentheses();
+  /// Hands the last token out again, unless that was already tried.
+  bool put_back();
+
   /// The tokens to come, without the blank ones.
   const Token& peek(std::size_t distance);
   Token take();
@@ -33,12 +62,15 @@ class Feed {
 
   std::optional<Parser::symbol_type> query_head();
   Parser::symbol_type word(const std::string& previous);
+  std::optional<Entry> word_operator();
+  std::optional<Entry> keyword(const std::string& previous);
   Parser::symbol_type symbol();
   Parser::symbol_type number() const;
   Parser::symbol_type query_block();
 
   const Errors& errors_;
   Entry entry_;
+  Dialect precedence_;
   bool in_query_;
   bool started_ = false;
   bool lacks_form_ = false;  // a query that so far is only a predicate
@@ -47,6 +79,13 @@ class Feed {
   Token current_;
   std::optional<Token> extension_;  // an unsupported keyword since the last `;`
   std::int64_t taken_ = 0;
+  std::int32_t braces_ = 0;
+  Section section_ = Section::declarations;
+  bool met_word_operator_ = false;
+  bool failed_ = false;
+  std::int64_t put_back_at_ = -1;
+  std::vector<std::string> words_;        // since the last global declaration
+  std::array<std::size_t, 4> settled_{};  // for each Part, how many of them came before it
 };
 
 }  // namespace taemu::uppaal::syntax

@@ -17,6 +17,7 @@ using Kind = syntax::Statement::Kind;
 bool always_returns(const syntax::Statement& statement) {
   const std::vector<syntax::Statement>& inner = statement.statements;
   switch (statement.kind) {
+    case Kind::skipped:
     case Kind::leave: return true;
     case Kind::block:
     case Kind::do_loop:
@@ -46,9 +47,9 @@ struct Body {
     Block lowered;
     for (const syntax::Statement& inner : node.statements) {
       if (inner.kind == Kind::declare) {
-        declare(scope, *inner.variables, lowered);
+        builder.attempt_declaration(*inner.variables, [&] { declare(scope, *inner.variables, lowered); });
       } else {
-        lowered.statements.push_back(statement(scope, inner));
+        builder.attempt([&] { lowered.statements.push_back(statement(scope, inner)); });
       }
     }
     return builder.add(std::move(lowered), node.origin);
@@ -65,6 +66,7 @@ struct Body {
       case Kind::for_loop: return for_loop(scope, node);
       case Kind::for_each: return for_each(scope, node);
       case Kind::leave: return leave(scope, node);
+      case Kind::skipped: throw FollowOn{};
       default: break;
     }
     Scope inner(&scope);
@@ -186,7 +188,6 @@ void declare_function(Builder& builder, Scope& scope, const syntax::Function& fu
   Routine& routine = builder.routines.emplace_back();
   routine.name = name.text;
   routine.result = result_of(builder, scope, function);
-  builder.declare(scope, name, &routine);
 
   Function lowered{.name = name.text, .owner = builder.owner, .origin = name.origin};
   Frame frame(Frame::Use::function, builder.network);
@@ -198,6 +199,8 @@ void declare_function(Builder& builder, Scope& scope, const syntax::Function& fu
     routine.parameters.push_back({type, parameter.reference});
     lowered.parameters.push_back(passed.place.symbol);
   }
+  builder.declare(scope, name, &routine);
+  const std::int64_t failures = builder.findings.failures;
   Body body{builder, frame, routine};
   if (routine.result != nullptr && routine.result->is_leaf()) {
     lowered.result = routine.result->id;
@@ -207,6 +210,7 @@ void declare_function(Builder& builder, Scope& scope, const syntax::Function& fu
   }
   lowered.body = body.block(inner, function.body);
   lowered.frame_size = frame.size;
+  routine.has_errors = builder.findings.failures != failures;
 
   for (std::size_t i = 0; i < routine.parameters.size(); ++i) {
     routine.parameters[i].written = frame.written_references.contains(lowered.parameters[i]);

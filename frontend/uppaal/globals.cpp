@@ -117,8 +117,10 @@ void declare_globals(Builder& builder, Scope& scope, const syntax::Document& doc
         builder.declare(scope, node.name, Blueprint{nullptr, &node, scope.size()});
       },
   };
-  for (const syntax::Declaration& declaration : document.declarations) std::visit(cases, declaration.node);
-  given.require_all_used(scope);
+  for (const syntax::Declaration& declaration : document.declarations) {
+    builder.attempt_declaration(declaration, [&] { std::visit(cases, declaration.node); });
+  }
+  builder.attempt([&] { given.require_all_used(scope); });
 }
 
 IdRange<CellId> channel_cells(Builder& builder, const Scope& scope, const syntax::Expr& expr) {

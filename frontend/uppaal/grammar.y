@@ -17,6 +17,7 @@
 %parse-param {Feed& feed} {const Nodes& make} {Parsed& parsed}
 
 %code requires {
+#include "frontend/uppaal/grouping.hpp"
 #include "frontend/uppaal/nodes.hpp"
 
 namespace taemu::uppaal::syntax {
@@ -32,6 +33,13 @@ struct Parsed {
   std::optional<Sync> sync;
   Query query;
   Condition condition;
+  std::vector<Grouping> groupings;  // of the expressions with `not`, `and`, `or` or `imply`
+};
+
+/// A block up to its `}`.
+struct OpenBlock {
+  std::int32_t braces = 0;  // how many are open, with its own
+  std::vector<Statement> statements;
 };
 
 }  // namespace taemu::uppaal::syntax
@@ -43,6 +51,8 @@ struct Parsed {
 // The feed is told the height of the stack, so that it can refuse endless nesting early.
 #define yylex() feed.next(yystack_.size())
 #define YYLLOC_DEFAULT(result, parts, count) (result) = YYRHSLOC(parts, (count) > 0 ? 1 : 0)
+// Goes on after the part that has an error, or else gives up the part around it too.
+#define RECOVER(part, braces) if (!feed.recover(Feed::Part::part, braces)) YYERROR; yyclearin; yyerrok
 
 using Op = taemu::BinaryOp;
 using E = taemu::uppaal::syntax::Expr::Kind;
@@ -53,7 +63,9 @@ using Q = taemu::uppaal::syntax::Query::Kind;
 
 %token END 0 "end of text"
 %token READ_DOCUMENT READ_DECLARATIONS READ_PARAMETERS READ_SELECTS READ_EXPRESSION READ_SYNC READ_UPDATE
-%token READ_QUERY READ_CONDITION
+%token READ_QUERY READ_CONDITION READ_OLD_PARAMETERS
+%token OLD_CONST OLD_PROCESS OLD_NOT OLD_AND OLD_OR OLD_IMPLY
+%token FRACTION "fraction" CALLED "`name`" BRANCHPOINT "`branchpoint`" PROBABILITY "`probability`"
 %token <Name> NAME "name"
 %token <std::int64_t> NUMBER "number"
 %token <std::vector<QueryText>> QUERIES "`query`"
@@ -72,6 +84,9 @@ using Q = taemu::uppaal::syntax::Query::Kind;
 %precedence THEN
 %precedence ELSE
 %precedence QUANTIFIER
+%left OLD_OR OLD_IMPLY
+%left OLD_AND
+%precedence OLD_NOT
 %right '=' UPDATE
 %precedence '?'
 %left OR XOR IMPLY
@@ -88,24 +103,25 @@ using Q = taemu::uppaal::syntax::Query::Kind;
 %left POWER
 %precedence NOT
 
-%type <Expr> expression postfix effects initialiser item size channel
-%type <std::optional<Expr>> guard update filter
+%type <Expr> expression whole conjunction postfix effects initialiser item size channel
+%type <std::optional<Expr>> guard update filter invariant
 %type <std::vector<Expr>> arguments expressions items sizes
 %type <Type> type plain_type builtin_range
 %type <Type::Prefix> prefix
-%type <Declarator> declarator initialised
-%type <std::vector<Declarator>> declarators initialiseds
+%type <Declarator> declarator initialised old_constant
+%type <std::vector<Declarator>> declarators initialiseds old_constants
 %type <Variables> variables field
 %type <std::vector<Variables>> fields
 %type <Parameter> parameter
-%type <std::vector<Parameter>> parameters parameter_list
+%type <std::vector<Parameter>> parameters parameter_list old_parameters old_groups old_group
 %type <Binder> binder
 %type <std::vector<Binder>> binders select
 %type <Statement> statement block
-%type <std::vector<Statement>> statements
+%type <OpenBlock> open_block
 %type <Function> function
 %type <Instance> instance
-%type <std::vector<Declaration>> globals locals
+%type <Declaration> global
+%type <std::vector<Declaration>> locals
 %type <std::vector<Ranked>> processes channels
 %type <std::int32_t> rank
 %type <Template> template automaton
@@ -113,7 +129,8 @@ using Q = taemu::uppaal::syntax::Query::Kind;
 %type <std::vector<Location>> locations
 %type <std::vector<Mark>> marks
 %type <taemu::Location::Kind> mark
-%type <std::vector<Name>> names
+%type <std::vector<Name>> names branch_points
+%type <std::string> called
 %type <Edge> edge
 %type <std::vector<Edge>> edges transitions
 %type <Sync> action
@@ -123,37 +140,46 @@ using Q = taemu::uppaal::syntax::Query::Kind;
 
 start:
   READ_DOCUMENT document
-| READ_DECLARATIONS globals        { parsed.document.declarations = $2; }
+| READ_DECLARATIONS globals
+| READ_OLD_PARAMETERS old_parameters  { parsed.parameters = $2; }
 | READ_PARAMETERS parameters       { parsed.parameters = $2; }
 | READ_SELECTS
 | READ_SELECTS binders             { parsed.selects = $2; }
 | READ_EXPRESSION
-| READ_EXPRESSION expression       { parsed.expression = $2; }
+| READ_EXPRESSION conjunction      { parsed.expression = $2; }
 | READ_SYNC
 | READ_SYNC action                 { parsed.sync = $2; }
 | READ_UPDATE
-| READ_UPDATE effects              { parsed.expression = $2; }
+| READ_UPDATE effects leftover     { parsed.expression = $2; }
 | READ_QUERY query
-| READ_CONDITION expression        { parsed.condition = {$2, false}; }
-| READ_CONDITION expression '!'    { parsed.condition = {$2, true}; }
+| READ_CONDITION whole             { parsed.condition = {$2, false}; }
+| READ_CONDITION whole '!'         { parsed.condition = {$2, true}; }
 ;
+
+leftover: %empty | ',' | ';';
 
 /* The system */
 
 document:
-  globals SYSTEM processes ';'     { parsed.document.declarations = $1; parsed.document.system = $3; }
+  globals SYSTEM processes ';'     { parsed.document.system = $3; }
 | document PROGRESS '{' measures '}'
 | document GANTT '{' charts '}'
 | document QUERIES                 { for (QueryText& query : $2) parsed.document.queries.push_back(query); }
 ;
 
 globals:
-  %empty                               {}
-| globals variables                    { $$ = append($1, Declaration{$2}); }
-| globals function                     { $$ = append($1, Declaration{$2}); }
-| globals template                     { $$ = append($1, Declaration{$2}); }
-| globals instance                     { $$ = append($1, Declaration{$2}); }
-| globals CHAN PRIORITY channels ';'   { $$ = append($1, Declaration{ChannelPriorities{$4, @2}}); }
+  %empty
+| globals global  { parsed.document.declarations.push_back($2); feed.settle(Feed::Part::global); }
+| globals ';'
+| globals error   { RECOVER(global, 0); }
+;
+
+global:
+  variables                   { $$ = {$1}; }
+| function                    { $$ = {$1}; }
+| template                    { $$ = {$1}; }
+| instance                    { $$ = {$1}; }
+| CHAN PRIORITY channels ';'  { $$ = {ChannelPriorities{$3, @1}}; }
 ;
 
 instance:
@@ -191,19 +217,24 @@ bar: expression ARROW expression | FOR '(' binders ')' expression ARROW expressi
 /* Templates */
 
 template:
-  PROCESS NAME '(' parameters ')' '{' automaton '}'  { $$ = $7; $$.name = $2; $$.parameters = $4; }
+  PROCESS NAME '(' parameters ')' '{' automaton '}'          { $$ = $7; $$.name = $2; $$.parameters = $4; }
+| OLD_PROCESS NAME '(' old_parameters ')' '{' automaton '}'  { $$ = $7; $$.name = $2; $$.parameters = $4; }
+| OLD_PROCESS NAME '{' automaton '}'                         { $$ = $4; $$.name = $2; }
 ;
 
 automaton:
-  %empty  {}
-| locals STATE locations ';' marks INIT NAME ';' transitions
-    { $$ = {.declarations = $1, .locations = $3, .marks = $5, .initial = $7, .edges = $9}; }
+  locals
+    { $$.declarations = $1; }
+| locals STATE locations ';' branch_points marks INIT NAME ';' transitions
+    { $$ = {.declarations = $1, .locations = $3, .branch_points = $5, .marks = $6, .initial = $8, .edges = $10}; }
 ;
 
 locals:
   %empty            {}
-| locals variables  { $$ = append($1, Declaration{$2}); }
-| locals function   { $$ = append($1, Declaration{$2}); }
+| locals variables  { $$ = append($1, Declaration{$2}); feed.settle(Feed::Part::local); }
+| locals function   { $$ = append($1, Declaration{$2}); feed.settle(Feed::Part::local); }
+| locals ';'        { $$ = $1; }
+| locals error      { RECOVER(local, 1); $$ = $1; }
 ;
 
 locations:
@@ -212,11 +243,16 @@ locations:
 ;
 
 location:
-  NAME                     { $$.id = $1; $$.name = $$.id.text; }
-| NAME '{' expression '}'  { $$.id = $1; $$.name = $$.id.text; $$.invariant = $3; }
-| NAME '{' ';'             { make.errors.unsupported(@3, "exponential rates"); }
-| NAME '{' expression ';'  { make.errors.unsupported(@4, "exponential rates"); }
+  NAME  { $$.id = $1; $$.name = $$.id.text; }
+| NAME '{' called invariant rate '}'  { $$ = {$1, $3, $4}; if ($$.name.empty()) $$.name = $$.id.text; }
 ;
+
+called:    %empty {} | CALLED NAME ';'  { $$ = $2.text; };
+invariant: %empty {} | conjunction      { $$ = $1; };
+rate:      %empty | ';' | ';' amount    { make.errors.ignore_rate(@2); };
+amount:    FRACTION | expression | expression ':' expression;
+
+branch_points: %empty {} | BRANCHPOINT names ';'  { $$ = $2; };
 
 marks:
   %empty                {}
@@ -241,20 +277,30 @@ transitions:
 edges:
   NAME edge            { $$ = list_of($2); $$.back().source = $1; $$.back().origin = @1; }
 | edges ',' NAME edge  { $$ = append($1, $4); $$.back().source = $3; $$.back().origin = @3; }
-| edges ',' edge       { $$ = append($1, $3); $$.back().source = $$.rbegin()[1].source; }
+| edges ',' edge       { $$ = $1; if (!$$.empty()) { $$.push_back($3); $$.back().source = $$.rbegin()[1].source; } }
+| error                { RECOVER(edge, 1); }
+| edges error          { RECOVER(edge, 1); $$ = $1; }
 ;
 
-edge: ARROW NAME '{' select guard sync update '}'  { $$ = {{}, $2, $4, $5, $6, $7, @1}; };
+edge: ARROW NAME '{' select guard sync update weight '}'  { $$ = {{}, $2, $4, $5, $6, $7, @1}; };
 
 select: %empty {} | SELECT binders ';'    { $$ = $2; };
-guard:  %empty {} | GUARD expression ';'  { $$ = $2; };
+guard:  %empty {} | GUARD conjunction ';' { $$ = $2; };
 sync:   %empty {} | SYNC action ';'       { $$ = $2; };
 update: %empty {} | ASSIGN effects ';'    { $$ = $2; };
+weight: %empty    | PROBABILITY amount ';'  { make.errors.ignore_weight(@1); };
+
+conjunction:
+  whole                  { $$ = $1; }
+| conjunction ',' whole
+    { feed.require(Dialect::old, @2, "unexpected `,`", "join conditions with `&&`");
+      $$ = make.chain(Op::logical_and, @2, $1, $3); }
+;
 
 action:
   postfix '!'  { $$ = {$1, true}; }
 | postfix '?'  { $$ = {$1, false}; }
-| postfix      { make.errors.unsupported(@1, "synchronisations without `!` or `?`"); }
+| postfix      { feed.refuse_undirected(@1); YYERROR; }
 ;
 
 binders:
@@ -305,7 +351,15 @@ field: type declarators ';'  { $$ = {$1, $2}; };
 variables:
   type initialiseds ';'  { $$ = {$1, $2}; }
 | TYPEDEF field          { $$ = $2; $$.is_typedef = true; }
+| OLD_CONST old_constants ';'  { $$ = {make.old_constant(@1), $2}; }
 ;
+
+old_constants:
+  old_constant                    { $$ = list_of($1); }
+| old_constants ',' old_constant  { $$ = append($1, $3); }
+;
+
+old_constant: declarator initialiser  { $$ = $1; $$.initialiser = $2; };
 
 declarators:
   declarator                  { $$ = list_of($1); }
@@ -335,7 +389,7 @@ initialised:
 ;
 
 initialiser:
-  expression     { $$ = $1; }
+  whole          { $$ = $1; }
 | '{' items '}'  { $$ = make.node(E::list, @1, $2); }
 ;
 
@@ -351,7 +405,10 @@ item:
 
 /* Functions */
 
-function: type NAME '(' parameters ')' block  { $$ = {$1, $2, $4, $6}; };
+function:
+  type NAME '(' parameters ')' block
+    { feed.require(Dialect::modern, @2, "the syntax of UPPAAL 3 has no functions"); $$ = {$1, $2, $4, $6}; }
+;
 
 parameters:
   %empty          {}
@@ -368,12 +425,30 @@ parameter:
 | type '&' declarator  { $$ = {$1, true, $3}; }
 ;
 
-block: '{' statements '}'  { $$ = make.statement(S::block, @1, {}, $2); };
+old_parameters:
+  %empty      {}
+| old_groups  { $$ = $1; }
+;
 
-statements:
-  %empty                {}
-| statements statement  { $$ = append($1, $2); }
-| statements variables  { $$ = append($1, make.statement_of($2)); }
+old_groups:
+  old_group                 { $$ = $1; }
+| old_groups ';' old_group  { $$ = $1; for (Parameter& parameter : $3) $$.push_back(std::move(parameter)); }
+;
+
+old_group:
+  type declarators       { $$ = make.old_parameters($1, $2); }
+| OLD_CONST declarators  { $$ = make.old_parameters(make.old_constant(@1), $2); }
+;
+
+block: open_block '}'  { $$ = make.statement(S::block, @1, {}, $1.statements); };
+
+open_block:
+  '{'                   { $$.braces = feed.braces(); feed.settle(Feed::Part::statement); }
+| open_block statement  { $$ = $1; $$.statements.push_back($2); feed.settle(Feed::Part::statement); }
+| open_block variables
+    { $$ = $1; $$.statements.push_back(make.statement_of($2)); feed.settle(Feed::Part::statement); }
+| open_block error
+    { $$ = $1; RECOVER(statement, $$.braces); $$.statements.push_back(make.statement(S::skipped, @1, {})); }
 ;
 
 statement:
@@ -381,8 +456,8 @@ statement:
 | ';'                    { $$ = make.statement(S::block, @1, {}); }
 | effects ';'            { $$ = make.statement(S::evaluate, @1, list_of($1)); }
 | RETURN ';'             { $$ = make.statement(S::leave, @1, {}); }
-| RETURN expression ';'  { $$ = make.statement(S::leave, @1, list_of($2)); }
-| ASSERT expression ';'  { $$ = make.statement(S::assertion, @1, list_of($2)); }
+| RETURN whole ';'       { $$ = make.statement(S::leave, @1, list_of($2)); }
+| ASSERT whole ';'       { $$ = make.statement(S::assertion, @1, list_of($2)); }
 | IF '(' effects ')' statement %prec THEN
     { $$ = make.statement(S::branch, @1, list_of($3), list_of($5)); }
 | IF '(' effects ')' statement ELSE statement
@@ -400,9 +475,11 @@ statement:
 /* Expressions */
 
 effects:
-  expression              { $$ = $1; }
-| effects ',' expression  { $$ = make.chain(Op::comma, @2, $1, $3); }
+  whole              { $$ = $1; }
+| effects ',' whole  { $$ = make.chain(Op::comma, @2, $1, $3); }
 ;
+
+whole: expression  { $$ = $1; if (feed.met_word_operator()) parsed.groupings.push_back(grouping_of($$, @1)); };
 
 arguments:
   %empty       {}
@@ -432,6 +509,7 @@ expression:
 | '-' expression %prec NOT          { $$ = make.negate(@1, $2); }
 | '!' expression %prec NOT          { $$ = make.node(E::logical_not, @1, list_of($2)); }
 | NOT expression                    { $$ = make.node(E::logical_not, @1, list_of($2)); }
+| OLD_NOT expression                { $$ = make.node(E::logical_not, @1, list_of($2)); }
 | expression POWER expression       { $$ = make.binary(Op::power, @2, $1, $3); }
 | expression PRODUCT expression     { $$ = make.binary($2, @2, $1, $3); }
 | expression '+' expression         { $$ = make.binary(Op::add, @2, $1, $3); }
@@ -447,8 +525,10 @@ expression:
 | expression XOR expression         { $$ = make.binary(Op::logical_xor, @2, $1, $3); }
 | expression AND expression         { $$ = make.chain(Op::logical_and, @2, $1, $3); }
 | expression OR expression          { $$ = make.chain(Op::logical_or, @2, $1, $3); }
-| expression IMPLY expression
-    { $$ = make.chain(Op::logical_or, @2, make.node(E::logical_not, @2, list_of($1)), $3); }
+| expression IMPLY expression       { $$ = make.imply(@2, $1, $3); }
+| expression OLD_AND expression     { $$ = make.chain(Op::logical_and, @2, $1, $3); }
+| expression OLD_OR expression      { $$ = make.chain(Op::logical_or, @2, $1, $3); }
+| expression OLD_IMPLY expression   { $$ = make.imply(@2, $1, $3); }
 | expression '?' expression ':' expression %prec '='
     { $$ = make.node(E::conditional, @2, list_of($1, $3, $5)); }
 | expression '=' expression         { $$ = make.node(E::assign, @1, list_of($1, $3), Op::comma); }
@@ -460,14 +540,14 @@ expression:
 /* Queries */
 
 query:
-  PATH expression                  { parsed.query = {$1, {}, list_of($2)}; }
-| expression LEADS_TO expression   { parsed.query = {Q::leads_to, $1, list_of($3)}; }
+  PATH whole                       { parsed.query = {$1, {}, list_of($2)}; }
+| whole LEADS_TO whole             { parsed.query = {Q::leads_to, $1, list_of($3)}; }
 | EXTREMUM filter ':' expressions  { parsed.query = {$1, $2, $4}; }
 ;
 
 filter:
   %empty              {}
-| '{' expression '}'  { $$ = $2; }
+| '{' whole '}'       { $$ = $2; }
 ;
 
 %%

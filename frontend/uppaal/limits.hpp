@@ -20,7 +20,11 @@ constexpr std::int64_t max_selections = 100'000;
 constexpr std::int64_t max_edges = 1'000'000;
 /// Expressions, statements, declarations and locations, once templates and quantifiers are expanded.
 constexpr std::int64_t max_nodes = 8'000'000;
+/// Loop rounds and calls in all the values that are computed while loading.
+constexpr std::int64_t max_loading_steps = 50'000'000;
 
+/// Reading stops after this many errors.
+constexpr std::int64_t max_errors = 50;
 /// Later warnings are left out. Quoting a line takes time, and a whole model may stand on one.
 constexpr std::int64_t max_warnings = 100;
 

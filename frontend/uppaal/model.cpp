@@ -1,7 +1,10 @@
 #include "frontend/uppaal/model.hpp"
 
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
+#include "frontend/uppaal/encoding.hpp"
 #include "frontend/uppaal/globals.hpp"
 #include "frontend/uppaal/parse.hpp"
 #include "frontend/uppaal/queries.hpp"
@@ -27,9 +30,77 @@ syntax::Document read_document(const Errors& errors, FileId file) {
 
 }  // namespace
 
+/// One reading of the model, in one dialect.
 struct Model::Reader {
-  Reader(const Sources& sources, FileId file) : builder(sources), document(read_document(builder, file)) {
+  Reader(Sources& files, FileId file, Dialect dialect) : sources(files), builder({files, findings, dialect}) {
     list_files();
+    run([&] { document = read_document(builder, file); });
+    parses = findings.errors.empty();
+  }
+
+  void check(const std::vector<ConstantOverride>& constants) {
+    if (stopped) return;
+    run([&] {
+      predeclare(builder, predeclared);
+      declare_globals(builder, globals, document, constants);
+      build_system(builder, globals, document, processes);
+    });
+  }
+
+  void run(const std::function<void()>& stage) {
+    try {
+      stage();
+      return;
+    } catch (const BadInput& error) {
+      findings.errors.push_back(error.diagnostics.front());
+      passed_limit = error.diagnostics.front().code == Code::limit;
+    } catch (const TooManyErrors&) {
+      cut_short = true;
+    }
+    stopped = true;
+  }
+
+  /// How badly the text fits this dialect's grammar.
+  std::int64_t misfit() const { return findings.lost_tokens + findings.failures; }
+
+  [[noreturn]] void throw_errors() {
+    std::vector<Diagnostic>& errors = findings.errors;
+    std::stable_sort(errors.begin(), errors.end(), [](const Diagnostic& a, const Diagnostic& b) {
+      return std::tie(a.file, a.line, a.column) < std::tie(b.file, b.line, b.column);
+    });
+    if (cut_short) {
+      Diagnostic last = errors.back();
+      last.code = Code::limit;
+      last.message = "there are too many errors to look for more";
+      last.advice = "mend these, and try again";
+      errors.push_back(std::move(last));
+    }
+    throw BadInput(std::move(errors));
+  }
+
+  /// A file does not say which syntax it has, so it gets the one that it fits best.
+  static std::unique_ptr<Reader> best(Sources& sources, FileId file,
+                                      const std::vector<ConstantOverride>& constants) {
+    auto modern = std::make_unique<Reader>(sources, file, Dialect::modern);
+    if (modern->parses) {
+      modern->check(constants);
+      // 3.x assigns with `:=`, so a file with `=` has only forgotten an `&`.
+      if (modern->findings.errors.empty() || modern->findings.assigns_with_equals) return modern;
+    }
+    if (modern->passed_limit) return modern;
+    auto old = std::make_unique<Reader>(sources, file, Dialect::old);
+    if (!modern->parses) {
+      std::unique_ptr<Reader> closer = std::move(old->misfit() < modern->misfit() ? old : modern);
+      closer->check(constants);
+      return closer;
+    }
+    if (!old->parses) return modern;
+    old->check(constants);
+    // These are the errors that a 3.x parameter causes today, so they settle a tie.
+    const Code first = modern->findings.errors.front().code;
+    const std::size_t handicap = first == Code::bad_type || first == Code::not_constant ? 1 : 0;
+    if (old->findings.errors.size() < modern->findings.errors.size() + handicap) return old;
+    return modern;
   }
 
   /// Origins in the network may point into any file read so far.
@@ -63,6 +134,12 @@ struct Model::Reader {
     return queries;
   }
 
+  Sources& sources;
+  Findings findings;
+  bool parses = false;
+  bool stopped = false;
+  bool passed_limit = false;
+  bool cut_short = false;
   Builder builder;
   syntax::Document document;
   Scope predeclared;
@@ -71,11 +148,8 @@ struct Model::Reader {
 };
 
 Model::Model(Sources& sources, FileId file, const std::vector<ConstantOverride>& constants)
-    : reader_(std::make_unique<Reader>(sources, file)) {
-  Reader& reader = *reader_;
-  predeclare(reader.builder, reader.predeclared);
-  declare_globals(reader.builder, reader.globals, reader.document, constants);
-  build_system(reader.builder, reader.globals, reader.document, reader.processes);
+    : reader_(Reader::best(sources, as_utf8(sources, file), constants)) {
+  if (!reader_->findings.errors.empty()) reader_->throw_errors();
 }
 
 Model::Model(Model&& other) noexcept = default;
@@ -83,12 +157,12 @@ Model::~Model() = default;
 
 const Network& Model::network() const { return reader_->builder.network; }
 
-const std::vector<Diagnostic>& Model::warnings() const { return reader_->builder.warnings; }
+const std::vector<Diagnostic>& Model::warnings() const { return reader_->findings.warnings; }
 
 std::vector<ReadQuery> Model::own_queries() { return reader_->read_all(reader_->document.queries); }
 
 std::vector<ReadQuery> Model::read_queries(FileId file) {
-  const Passage text = whole_file(reader_->builder.sources, file);
+  const Passage text = whole_file(reader_->sources, as_utf8(reader_->sources, file));
   Scanner scanner(text);
   return reader_->read_all(split_queries(reader_->builder, [&] { return scanner.next(); }));
 }

@@ -37,7 +37,7 @@ struct ReadQuery {
 /// Errors throw BadInput, except those that ReadQuery holds.
 class Model {
  public:
-  /// Reads XML or XTA. `sources` must outlive the model.
+  /// Reads XML or XTA, in today's syntax or that of 3.x. `sources` must outlive the model.
   Model(Sources& sources, FileId file, const std::vector<ConstantOverride>& constants = {});
   Model(Model&& other) noexcept;
   ~Model();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "frontend/uppaal/limits.hpp"
+
 namespace taemu::uppaal::syntax {
 namespace {
 
@@ -26,6 +28,12 @@ std::int32_t depth_of(const Variables& variables) {
     if (declarator.initialiser) depth = std::max(depth, declarator.initialiser->depth);
   }
   return depth;
+}
+
+std::int64_t size_of(const Expr& expr) {
+  std::int64_t size = 1;
+  for (const Expr& operand : expr.operands) size += size_of(operand);
+  return size;
 }
 
 }  // namespace
@@ -66,6 +74,11 @@ Expr Nodes::chain(BinaryOp op, Origin origin, Expr left, Expr right) const {
   return left;
 }
 
+Expr Nodes::imply(Origin origin, Expr premise, Expr conclusion) const {
+  return chain(BinaryOp::logical_or, origin,
+               node(Expr::Kind::logical_not, origin, list_of(std::move(premise))), std::move(conclusion));
+}
+
 Expr Nodes::step(Expr::Kind kind, BinaryOp op, Origin origin, Expr target) const {
   return node(kind, origin, list_of(std::move(target), number(origin, 1)), op);
 }
@@ -91,6 +104,26 @@ Type Nodes::type(Type::Kind kind, Origin origin, std::vector<Expr> bounds,
           .bounds = std::move(bounds),
           .fields = std::move(fields),
           .origin = origin};
+}
+
+Type Nodes::old_constant(Origin origin) const {
+  Type result = type(Type::Kind::integer, origin);
+  result.prefix = Type::Prefix::constant;
+  return result;
+}
+
+std::vector<Parameter> Nodes::old_parameters(const Type& type, std::vector<Declarator> declarators) const {
+  // Each name gets a copy of the type, so a long type counts once for each.
+  std::int64_t size = 1;
+  for (const Expr& bound : type.bounds) size += size_of(bound);
+  errors.limit(type.origin, size * std::ssize(declarators), max_frame_cells,
+               "parts in a group of parameters");
+  std::vector<Parameter> parameters;
+  parameters.reserve(declarators.size());
+  for (Declarator& declarator : declarators) {
+    parameters.push_back({type, type.prefix != Type::Prefix::constant, std::move(declarator)});
+  }
+  return parameters;
 }
 
 Statement Nodes::statement(Statement::Kind kind, Origin origin, std::vector<Expr> expressions,

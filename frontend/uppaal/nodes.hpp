@@ -34,6 +34,7 @@ struct Nodes {
   Expr negate(Origin origin, Expr operand) const;
   Expr binary(BinaryOp op, Origin origin, Expr left, Expr right) const;
   Expr chain(BinaryOp op, Origin origin, Expr left, Expr right) const;
+  Expr imply(Origin origin, Expr premise, Expr conclusion) const;
   /// `++` or `--`.
   Expr step(Expr::Kind kind, BinaryOp op, Origin origin, Expr target) const;
   Expr call(Expr callee, std::vector<Expr> arguments) const;
@@ -41,6 +42,10 @@ struct Nodes {
 
   Type type(Type::Kind kind, Origin origin, std::vector<Expr> bounds = {},
             std::vector<Variables> fields = {}) const;
+  /// The type of a 3.x constant, which is not written.
+  Type old_constant(Origin origin) const;
+  /// In 3.x, names share a type, and all but constants are references.
+  std::vector<Parameter> old_parameters(const Type& type, std::vector<Declarator> declarators) const;
 
   Statement statement(Statement::Kind kind, Origin origin, std::vector<Expr> expressions,
                       std::vector<Statement> statements = {}) const;

@@ -1,5 +1,6 @@
 #include "frontend/uppaal/parse.hpp"
 
+#include <memory>
 #include <utility>
 
 #include "frontend/uppaal/feed.hpp"
@@ -11,24 +12,52 @@ using syntax::Feed;
 using syntax::Parsed;
 using Terminal = syntax::Parser::token;
 
-Parsed parse(const Errors& errors, Feed::Entry entry, std::function<Token()> source) {
-  Feed feed(errors, entry, std::move(source));
+/// Each call of a text starts again at its first token.
+using Text = std::function<std::function<Token()>()>;
+
+Parsed parse_once(const Errors& errors, Feed::Entry entry, Dialect precedence, const Text& text) {
+  Feed feed(errors, entry, precedence, text());
   const syntax::Nodes nodes{errors};
   Parsed parsed;
   syntax::Parser(feed, nodes, parsed).parse();
   return parsed;
 }
 
-Parsed parse(const Errors& errors, Feed::Entry entry, const Passage& text) {
-  Scanner scanner(text);
-  return parse(errors, entry, [&] { return scanner.next(); });
+/// Gives nothing if the text cannot be read with the precedence that its dialect lacks.
+std::vector<syntax::Grouping> other_groupings(const Errors& errors, Feed::Entry entry, const Text& text) {
+  Findings unwanted;
+  const Errors quiet{errors.sources, unwanted, errors.dialect};
+  try {
+    Parsed parsed =
+        parse_once(quiet, entry, errors.dialect == Dialect::old ? Dialect::modern : Dialect::old, text);
+    if (unwanted.errors.empty()) return std::move(parsed.groupings);
+    return {};
+  } catch (const BadInput&) {
+    return {};
+  }
 }
 
-Parsed parse(const Errors& errors, Feed::Entry entry, const syntax::QueryText& text) {
-  Token end{.origin = text.tokens.back().origin};
-  end.origin.column += static_cast<std::int32_t>(text.tokens.back().text.size());
-  auto token = text.tokens.begin();
-  return parse(errors, entry, [&] { return token == text.tokens.end() ? end : *token++; });
+Parsed parse(const Errors& errors, Feed::Entry entry, const Text& text) {
+  const std::int64_t failures = errors.findings.failures;
+  Parsed parsed = parse_once(errors, entry, errors.dialect, text);
+  if (errors.findings.failures == failures && !parsed.groupings.empty()) {
+    warn_of_differences(errors, parsed.groupings, other_groupings(errors, entry, text));
+  }
+  return parsed;
+}
+
+Parsed parse(const Errors& errors, Feed::Entry entry, const Passage& passage) {
+  return parse(errors, entry,
+               [&] { return [scanner = std::make_shared<Scanner>(passage)] { return scanner->next(); }; });
+}
+
+Parsed parse(const Errors& errors, Feed::Entry entry, const syntax::QueryText& query) {
+  Token end{.origin = query.tokens.back().origin};
+  end.origin.column += static_cast<std::int32_t>(query.tokens.back().text.size());
+  return parse(errors, entry, [&] {
+    return
+        [&, token = query.tokens.begin()]() mutable { return token == query.tokens.end() ? end : *token++; };
+  });
 }
 
 }  // namespace
@@ -42,7 +71,8 @@ std::vector<syntax::Declaration> parse_declarations(const Errors& errors, const 
 }
 
 std::vector<syntax::Parameter> parse_parameters(const Errors& errors, const Passage& text) {
-  return parse(errors, Terminal::T_READ_PARAMETERS, text).parameters;
+  const bool old = errors.dialect == Dialect::old;
+  return parse(errors, old ? Terminal::T_READ_OLD_PARAMETERS : Terminal::T_READ_PARAMETERS, text).parameters;
 }
 
 std::vector<syntax::Binder> parse_selects(const Errors& errors, const Passage& text) {

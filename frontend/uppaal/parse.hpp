@@ -7,6 +7,8 @@
 #include "frontend/uppaal/syntax.hpp"
 
 // The entries to the grammar: a whole XTA file, each kind of text in an XML file, and queries.
+// An error in a query is thrown. Other syntax errors are reported, and the result lacks the parts that have
+// them.
 
 namespace taemu::uppaal {
 

@@ -66,6 +66,7 @@ struct Routine {
   const DataType* result = nullptr;
   bool reads_state = false;
   bool writes_state = false;
+  bool has_errors = false;
   std::int32_t depth = 0;
 };
 

@@ -107,6 +107,7 @@ struct Statement {
     for_each,    // name, range; body
     leave,       // perhaps a value
     assertion,   // condition
+    skipped,     // it has a syntax error
   };
 
   Kind kind{};
@@ -158,6 +159,7 @@ struct Template {
   std::vector<Parameter> parameters;
   std::vector<Declaration> declarations;
   std::vector<Location> locations;
+  std::vector<Name> branch_points;
   std::vector<Mark> marks;
   std::optional<Name> initial;
   std::vector<Edge> edges;

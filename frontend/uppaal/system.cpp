@@ -24,8 +24,10 @@ class SystemBuilder {
   void check_unused(const syntax::Document& document) {
     std::unordered_set<const Blueprint*> used;
     for (const syntax::Ranked& ranked : document.system) {
-      const Blueprint* step = &find(globals_, {ranked.item.name, ranked.item.origin});
-      while (used.insert(step).second && step->instance != nullptr) step = &base_of(*step);
+      builder_.attempt([&] {
+        const Blueprint* step = &find(globals_, {ranked.item.name, ranked.item.origin});
+        while (used.insert(step).second && step->instance != nullptr) step = &base_of(*step);
+      });
     }
     std::vector<const Blueprint*> unused;
     for (const std::string& name : globals_.own_names()) {
@@ -52,6 +54,8 @@ class SystemBuilder {
                      types.empty() ? Entity(family.first) : Entity(family));
     builder_.network.has_priorities |= ranked.level > 0;
 
+    // The other members of the family would only repeat an error.
+    const std::int64_t failures = builder_.findings.failures;
     do {
       builder_.instance =
           name.text + (types.empty() ? "" : fmt::format("({})", fmt::join(values.values(), ",")));
@@ -62,9 +66,7 @@ class SystemBuilder {
         bind_value(scope, blueprint, blueprint.parameters()[i], types[i], values.values()[i]);
       }
       instantiate(&blueprint, std::move(scope));
-    } while (values.advance());
-    builder_.instance.clear();
-    builder_.owner = {};
+    } while (builder_.findings.failures == failures && values.advance());
   }
 
  private:
@@ -185,12 +187,14 @@ class SystemBuilder {
   void rehearse(const Blueprint& blueprint) {
     builder_.owner = builder_.network.processes.add({});
     try {
-      Scope scope = made_up_arguments(blueprint);
-      if (blueprint.instance != nullptr) {
-        pass_arguments(blueprint, scope);
-      } else {
-        build_automaton(builder_, scope, *blueprint.automaton);
-      }
+      builder_.attempt([&] {
+        Scope scope = made_up_arguments(blueprint);
+        if (blueprint.instance != nullptr) {
+          pass_arguments(blueprint, scope);
+        } else {
+          build_automaton(builder_, scope, *blueprint.automaton);
+        }
+      });
     } catch (const BadInput& error) {
       // What is never built passes no limit.
       if (error.diagnostics.front().code != Code::limit) throw;
@@ -208,7 +212,11 @@ void build_system(Builder& builder, const Scope& globals, const syntax::Document
                   Scope& processes) {
   SystemBuilder system(builder, globals);
   system.check_unused(document);
-  for (const syntax::Ranked& ranked : document.system) system.add_family(ranked, processes);
+  for (const syntax::Ranked& ranked : document.system) {
+    builder.attempt([&] { system.add_family(ranked, processes); });
+    builder.instance.clear();
+    builder.owner = {};
+  }
 }
 
 }  // namespace taemu::uppaal

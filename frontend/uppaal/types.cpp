@@ -140,7 +140,8 @@ struct Matcher {
                std::equal(wanted.field_types.begin(), wanted.field_types.end(), given.field_types.begin(),
                           [&](const DataType* a, const DataType* b) { return (*this)(*a, *b); });
       case Type::Kind::channel: return channels(wanted, given);
-      default: return same_range(wanted, given);
+      // In 3.x a plain `int` parameter takes any integer variable, which keeps its own range.
+      default: return same_range(wanted, given) || (builder.dialect == Dialect::old && !wanted.is_ranged);
     }
   }
 

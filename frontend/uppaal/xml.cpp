@@ -1,6 +1,8 @@
 #include "frontend/uppaal/xml.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <iterator>
 #include <string_view>
 #include <unordered_set>
@@ -35,9 +37,17 @@ std::string_view role_of(Node node) {
   return std::string_view(node.name()) == "label" ? node.attribute("kind").value() : node.name();
 }
 
-/// Drawings, comments and code for test generation change no behaviour.
+/// Drawings, comments, the verifier's settings and code for test generation change no behaviour.
 bool is_decoration(std::string_view role) {
-  return role == "nail" || role == "comment" || role == "comments" || role.starts_with("testcode");
+  return role == "nail" || role == "comment" || role == "comments" || role == "option" ||
+         role == "resource" || role.starts_with("testcode");
+}
+
+/// Whether the text starts with something like `&name;`.
+bool is_entity(std::string_view raw) {
+  const auto* end = std::find_if(raw.begin() + 1, raw.end(),
+                                 [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; });
+  return end != raw.begin() + 1 && end != raw.end() && *end == ';';
 }
 
 std::optional<Verdict> verdict_of(Node result) {
@@ -63,94 +73,134 @@ class XmlReader {
     if (!result)
       fail(at(result.offset), fmt::format("this is not well-formed XML: {}", result.description()));
     const Node root = xml.document_element();
-    if (role_of(root) != "nta") fail(at(root), "this is not a UPPAAL model, whose root element is <nta>");
+    if (role_of(root) != "nta" && role_of(root) != "project")
+      fail(at(root), "this is not a UPPAAL model, whose root element is <nta>");
     return read_document(root);
   }
 
  private:
   syntax::Document read_document(Node root) const {
     syntax::Document document;
-    for (const Node child : parts(root, {"template", "declaration", "instantiation", "queries", "lsc"})) {
-      const std::string_view role = role_of(child);
-      if (role == "declaration" || role == "instantiation") {
-        extend(document.declarations, parse_declarations(errors_, text_of(child)));
-      } else if (role == "template") {
-        document.declarations.push_back({read_template(child)});
-      } else if (role == "system") {
-        syntax::Document system = parse_document(errors_, text_of(child));
-        extend(document.declarations, std::move(system.declarations));
-        extend(document.queries, std::move(system.queries));
-        document.system = std::move(system.system);
-      } else if (role == "queries") {
-        read_queries(child, document.queries);
-      } else {
-        refuse(child);
-      }
-    }
-    required(root, "system");
+    std::vector<Node> children = parts(root, {"template", "declaration", "instantiation", "queries", "lsc"});
+    // Scripts write these in any order.
+    std::stable_sort(children.begin(), children.end(),
+                     [](Node a, Node b) { return rank_of(a) < rank_of(b); });
+    for (const Node child : children) errors_.attempt([&] { read_section(child, document); });
+    errors_.attempt([&] { required(root, "system"); });
     return document;
   }
 
-  syntax::Template read_template(Node node) const {
+  static std::ptrdiff_t rank_of(Node section) {
+    constexpr std::array<std::string_view, 4> order{"declaration", "template", "instantiation", "system"};
+    return std::find(order.begin(), order.end(), role_of(section)) - order.begin();
+  }
+
+  void read_section(Node node, syntax::Document& document) const {
+    const std::string_view role = role_of(node);
+    if (role == "declaration" || role == "instantiation") {
+      extend(document.declarations, parse_declarations(errors_, text_of(node)));
+    } else if (role == "template") {
+      read_template(node, document);
+    } else if (role == "system") {
+      syntax::Document system = parse_document(errors_, text_of(node));
+      extend(document.declarations, std::move(system.declarations));
+      extend(document.queries, std::move(system.queries));
+      document.system = std::move(system.system);
+    } else if (role == "queries") {
+      read_queries(node, document.queries);
+    } else if (role == "imports") {
+      errors_.ignore(at(node), "imports", "copy what the model needs into its declarations");
+    } else {
+      refuse(node);
+    }
+  }
+
+  void read_template(Node node, syntax::Document& document) const {
     syntax::Template result{.name = name_in(required(node, "name"))};
     if (result.name.text.empty()) fail(at(node), "this template has no name");
+    bool usable = true;
     for (const Node child : parts(node, {"location", "transition", "branchpoint"})) {
-      const std::string_view role = role_of(child);
-      if (role == "parameter") {
-        result.parameters = parse_parameters(errors_, text_of(child));
-      } else if (role == "declaration") {
-        result.declarations = parse_declarations(errors_, text_of(child));
-      } else if (role == "location") {
-        read_location(child, result);
-      } else if (role == "init") {
-        result.initial = attribute(child, "ref");
-      } else if (role == "transition") {
-        result.edges.push_back(read_edge(child));
-      } else if (role != "name") {
-        refuse(child);
-      }
+      const std::int64_t failures = errors_.findings.failures;
+      errors_.attempt([&] { read_member(child, result); });
+      const bool vital = role_of(child) == "parameter" || role_of(child) == "init";
+      usable &= !vital || errors_.findings.failures == failures;
     }
-    return result;
+    if (usable) {
+      document.declarations.push_back({std::move(result)});
+    } else {
+      errors_.findings.doubtful.insert(result.name.text);
+    }
   }
 
-  void read_location(Node node, syntax::Template& owner) const {
-    syntax::Location location{.id = attribute(node, "id")};
-    for (const Node child : parts(node, {})) {
-      const std::string_view role = role_of(child);
-      if (role == "name") {
-        location.name = name_in(child).text;
-      } else if (role == "invariant") {
-        location.invariant = parse_expression(errors_, text_of(child));
-      } else if (role == "urgent" || role == "committed") {
-        owner.marks.push_back(
-            {location.id, role == "urgent" ? Location::Kind::urgent : Location::Kind::committed});
-      } else {
-        refuse(child);
-      }
+  void read_member(Node node, syntax::Template& owner) const {
+    const std::string_view role = role_of(node);
+    if (role == "parameter") {
+      owner.parameters = parse_parameters(errors_, text_of(node));
+    } else if (role == "declaration") {
+      owner.declarations = parse_declarations(errors_, text_of(node));
+    } else if (role == "location") {
+      syntax::Location location{.id = attribute(node, "id")};
+      for (const Node child : parts(node, {})) errors_.attempt([&] { read_trait(child, location, owner); });
+      owner.locations.push_back(std::move(location));
+    } else if (role == "branchpoint") {
+      owner.branch_points.push_back(attribute(node, "id"));
+    } else if (role == "init") {
+      owner.initial = attribute(node, "ref");
+    } else if (role == "transition") {
+      read_edge(node, owner);
+    } else if (role != "name") {
+      refuse(node);
     }
-    owner.locations.push_back(std::move(location));
   }
 
-  syntax::Edge read_edge(Node node) const {
-    if (!node.attribute("controllable").as_bool(true)) errors_.unsupported(at(node), "game edges");
+  void read_trait(Node node, syntax::Location& location, syntax::Template& owner) const {
+    const std::string_view role = role_of(node);
+    if (role == "name") {
+      location.name = name_in(node).text;
+    } else if (role == "invariant") {
+      location.invariant = parse_expression(errors_, text_of(node));
+    } else if (role == "urgent" || role == "committed") {
+      owner.marks.push_back(
+          {location.id, role == "urgent" ? Location::Kind::urgent : Location::Kind::committed});
+    } else if (role == "exponentialrate") {
+      errors_.ignore_rate(at(node));
+    } else {
+      refuse(node);
+    }
+  }
+
+  void read_edge(Node node, syntax::Template& owner) const {
+    if (!node.attribute("controllable").as_bool(true)) errors_.ignore_player(at(node));
     syntax::Edge edge{.source = attribute(required(node, "source"), "ref"),
                       .target = attribute(required(node, "target"), "ref"),
                       .origin = at(node)};
+    bool usable = true;
     for (const Node child : parts(node, {})) {
-      const std::string_view role = role_of(child);
-      if (role == "select") {
-        edge.selects = parse_selects(errors_, text_of(child));
-      } else if (role == "guard") {
-        edge.guard = parse_expression(errors_, text_of(child));
-      } else if (role == "synchronisation") {
-        edge.sync = parse_sync(errors_, text_of(child));
-      } else if (role == "assignment") {
-        edge.update = parse_update(errors_, text_of(child));
-      } else if (role != "source" && role != "target") {
-        refuse(child);
-      }
+      const std::int64_t failures = errors_.findings.failures;
+      errors_.attempt([&] { read_label(child, edge); });
+      usable &= role_of(child) != "select" || errors_.findings.failures == failures;
     }
-    return edge;
+    if (usable) owner.edges.push_back(std::move(edge));
+  }
+
+  void read_label(Node node, syntax::Edge& edge) const {
+    const std::string_view role = role_of(node);
+    if (role == "select") {
+      if (errors_.dialect == Dialect::old) {
+        errors_.fail(at(node), Code::syntax, "the syntax of UPPAAL 3 has no `select`");
+      }
+      edge.selects = parse_selects(errors_, text_of(node));
+    } else if (role == "guard") {
+      edge.guard = parse_expression(errors_, text_of(node));
+    } else if (role == "synchronisation") {
+      edge.sync = parse_sync(errors_, text_of(node));
+    } else if (role == "assignment") {
+      edge.update = parse_update(errors_, text_of(node));
+    } else if (role == "probability") {
+      errors_.ignore_weight(at(node));
+    } else if (role != "source" && role != "target") {
+      refuse(node);
+    }
   }
 
   void read_queries(Node list, std::vector<syntax::QueryText>& queries) const {
@@ -177,7 +227,9 @@ class XmlReader {
       if (is_decoration(role) || is_blank(child)) continue;
       const bool repeats = std::find(repeatable.begin(), repeatable.end(), role) != repeatable.end();
       if (!repeats && !seen.insert(role).second) {
-        fail(at(child), fmt::format("this <{}> has a second `{}`", parent.name(), role));
+        errors_.report(errors_.describe(at(child), Code::bad_xml,
+                                        fmt::format("this <{}> has a second `{}`", parent.name(), role)));
+        continue;
       }
       found.push_back(child);
     }
@@ -186,15 +238,21 @@ class XmlReader {
 
   bool is_blank(Node node) const {
     const std::string_view name = node.name();
-    return (name == "label" || name == "imports") && !single_query(errors_, text_of(node));
+    if (name != "label" && name != "imports" && name != "parameter" && name != "declaration") return false;
+    bool blank = true;  // also if it cannot be read, since that is then reported
+    errors_.attempt([&] {
+      const Passage text = text_of(node);
+      Scanner scanner(text);
+      Token first = scanner.next();
+      while (first.is_blank()) first = scanner.next();
+      blank = first.kind == Token::Kind::end;
+    });
+    return blank;
   }
 
   [[noreturn]] void refuse(Node node) const {
     const std::string_view role = role_of(node);
-    if (role == "branchpoint" || role == "probability") errors_.unsupported(at(node), "branch points");
-    if (role == "exponentialrate") errors_.unsupported(at(node), "exponential rates");
     if (role == "lsc") errors_.unsupported(at(node), "live sequence charts");
-    if (role == "imports") errors_.unsupported(at(node), "imports");
     fail(at(node), fmt::format("`{}` has no meaning in a <{}>", role, node.parent().name()));
   }
 
@@ -241,6 +299,10 @@ class XmlReader {
           raw_[in_file] == '&' && (text[position] != '&' || is_ampersand(raw_.substr(in_file)));
       ++position;
       if (!decoded) {
+        if (raw_[in_file] == '&' && raw_[in_file - 1] != '&' && is_entity(raw_.substr(in_file))) {
+          errors_.fail(at(in_file), Code::bad_xml, "taemu expands only XML's own entities, such as `&lt;`",
+                       "write out the text that this one stands for");
+        }
         ++in_file;
         continue;
       }

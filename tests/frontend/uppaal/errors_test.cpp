@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 
 #include "frontend/uppaal/limits.hpp"
+#include "model/network/text.hpp"
 #include "tests/frontend/uppaal/texts.hpp"
 #include "tests/support/networks.hpp"
 #include "tests/support/scratch.hpp"
@@ -40,6 +41,17 @@ const std::vector<Case> bad_models{
 
     {Code::bad_xml, "<nta><template></@nta>"},
     {Code::bad_xml, "@<html/>"},
+    {Code::bad_xml,
+     "<!DOCTYPE nta [<!ENTITY a 'ha'><!ENTITY b '&a;&a;&a;&a;'><!ENTITY c '&b;&b;&b;&b;'>]>"
+     "<nta><declaration>// @&c;</declaration><system/></nta>",
+     "own entities"},
+    {Code::bad_xml, "<!DOCTYPE nta [<!ENTITY more SYSTEM 'more.xta'>]><nta><system>@&more;</system></nta>",
+     "own entities"},
+    {Code::syntax, edge("guard b@, b;"), "`&&`"},
+    {Code::syntax, edge("guard n @=< 1;")},
+    {Code::syntax, "const N 2; process P { state l {N =< @}; init l; } system P;", "UPPAAL 3"},
+    {Code::unknown_name, "chan c; process P(chan d) { state l {@typo}; init l; } A := P(c); system A;"},
+    {Code::not_constant, "int n; process P(int v) { state l; init l; } A = P(@n); system A;"},
     {Code::bad_xml, "@<nta/>", "<system>"},
     {Code::bad_xml, xml("@<location/>"), "`id`"},
     {Code::bad_xml, xml("@<transition><source ref='id0'/></transition>"), "<target>"},
@@ -76,12 +88,6 @@ const std::vector<Case> bad_models{
     {Code::unsupported, edge("guard 2 @* x < 3;")},
     {Code::unsupported, invariant("x' @== 2"), "rates"},
     {Code::unsupported, invariant("x' @== (b ? 2 : 0)"), "rates"},
-    {Code::unsupported, invariant("x < 1 @; 3"), "exponential"},
-    {Code::unsupported, "process P() { state l; init l; trans l @-u-> l {}; } system P;", "game"},
-    {Code::unsupported, "process P() { state l; @branchpoint p; init l; } system P;", "branch points"},
-    {Code::unsupported, xml("@<branchpoint id='id1'/>"), "branch points"},
-    {Code::unsupported, xml("@<transition controllable='false'/>"), "game"},
-    {Code::unsupported, xml("<location id='l'>@<label kind='exponentialrate'>1</label></location>")},
     {Code::unsupported, xml("", "@<lsc/>"), "sequence charts"},
 
     {Code::duplicate_name, globals("bool @n;"), "line 2"},
@@ -177,6 +183,9 @@ const std::vector<Case> bad_models{
     {Code::bad_system, with_parameters("", "system T, @T;")},
     {Code::bad_system, "process @P() {} system P;"},
     {Code::bad_system, "process P() { state l; commit l; urgent @l; init l; } system P;"},
+    {Code::bad_system, branching("p -> q {}, q -> @p {}"), "back to itself"},
+    {Code::bad_system, branching("l -> @p {}"), "no branch"},
+    {Code::bad_system, branching("@p -> l { guard n; }"), "guard"},
     {Code::bad_system, globals("chan priority c; @chan priority cs;")},
     {Code::bad_system, globals("chan priority cs < @cs[1];")},
 
@@ -186,7 +195,24 @@ const std::vector<Case> bad_models{
     {Code::limit, edge("select i : int[1,1000], @j : int[0,100];")},
     {Code::limit, edge("guard forall (@i : int32_t) x > i;")},
     {Code::limit, with_parameters("const int[0,100000] i", "system @T;")},
+    {Code::limit, with_parameters("const int[1,50000] i, const int[1,3] j", "system @T;"), "processes"},
+    {Code::limit, branching("p -> l { select i : int[1,1000]; }, @l -> p { select j : int[1,1000]; }"),
+     "edges"},
+    {Code::limit, edge("guard forall (@i : int[0,8000000]) x > i;"), "expressions"},
+    {Code::limit, globals("int v[@4000001];"), "variables"},
+    {Code::limit, globals("int f() { @while (true) {} return 0; } const int v = f();"), "steps"},
 
+    {Code::ignored, invariant("x < 1 ; @3"), "exponential"},
+    {Code::ignored, "process P() { state l; init l; trans l @-u-> l {}; } system P;", "uncontrollable"},
+    {Code::ignored, branching("l -> p {}, p -> l { @probability 0.5; }"), "weights"},
+    {Code::ignored, xml("<location id='l'>@<label kind='exponentialrate'>1:2.5</label></location>")},
+    {Code::ignored, xml("", "@<imports>other.xml</imports>")},
+    {Code::old_precedence, edge("guard @not b && n > 1;"),
+     "`!b && (n > 1)`, as today's UPPAAL does; an older one reads `!(b && (n > 1))`"},
+    {Code::old_precedence, edge("assign n = 1, @b = b or n;"), "`(b = b) || n`"},
+    {Code::old_precedence, globals("bool f() { return @b and b || n; }")},
+    {Code::old_precedence, "int n; process P { state l {@not n == 2}; init l; } system P;",
+     "reads `!(n == 2)`, as UPPAAL 3"},
     {Code::urgent_clock_guard, edge("guard x @> 1; sync u!;", "urgent chan u;")},
     {Code::channel_kind, with_parameters("urgent chan &d", "A = T(@c); system A;")},
     {Code::starts_out_of_range, globals("int[1,5] @v[2];"), "`v[0]`"},
@@ -267,6 +293,93 @@ TEST(Errors, EachCodeHasACaseAndALineInTheManual) {
     })) << kind.name;
     EXPECT_NE(manual.find(fmt::format("| `{}` |", kind.name)), std::string::npos) << kind.name;
   }
+}
+
+/// Each `@` marks an error, and there are no others.
+TEST(Errors, AreAllReportedInOnePass) {
+  const std::vector<std::string> rows{
+      globals("int v @int w; int u = v + w; @typo t; int q = t; int k = @; bool @n;"),
+      edge("guard @b1; sync @c1!; assign f(), @n1 = 1;",
+           "void f() { for (@int i = 0; i < 1; i++) { n++; } if (n +@) { n++; } else n--; int k = @m1; k++; "
+           "@m2 = 1; }"),
+      globals("int f(int @) { n++; return 1; } const int v = f(); int w[2] = {1 @2}, u; int g() { return @m; "
+              "} int h[g()];"),
+      "process P() { int v @state l; init l; trans l -> l { guard v +@; }, l -> l { guard @m; } @l -> l {},"
+      " l -> @k {}; } system P, @Q;",
+      "process P() { state l @k; init l; } process Q() { void f() { @state l; init l; } A = P(); system A, "
+      "Q, @R;",
+      "process P(const int[0,99] i) { state l {@m}; init l; } A = P(1); B = @P(); system P, A, B;",
+      "const N 2; process P { state l; init l; trans l -> l { guard N, @; }, l -> l { guard @m, N; }; } "
+      "system "
+      "P;",
+      globals("@hybrid clock h; @double d; int v = d + h; @import \"a\" { int f(); }; int w = f();"),
+      xml_edge("<label kind='guard'>n +@</label><label kind='synchronisation'>@d!</label>@<label "
+               "kind='odd'>1</label>"),
+      xml_edge("<label kind='select'>i : @</label><label kind='guard'>i</label>"),
+  };
+  for (std::string text : rows) {
+    SCOPED_TRACE(text);
+    std::vector<std::pair<int, int>> expected;
+    Sources sources;
+    for (std::size_t mark = text.find('@'); mark != std::string::npos; mark = text.find('@')) {
+      const Origin origin = sources.origin_at(sources.add("", text.erase(mark, 1)), mark);
+      expected.emplace_back(origin.line, origin.column);
+    }
+    try {
+      const Example example(text);
+      ADD_FAILURE() << "accepted";
+    } catch (const BadInput& error) {
+      std::vector<std::pair<int, int>> found;
+      for (const Diagnostic& each : error.diagnostics) found.emplace_back(each.line, each.column);
+      EXPECT_EQ(found, expected) << error.what();
+    }
+  }
+}
+
+TEST(Errors, StopAtTheirCap) {
+  for (const char* mistake : {"int 1;", "bool n;"}) {
+    try {
+      const Example example(globals(repeated(mistake, 1000)));
+      ADD_FAILURE() << "accepted";
+    } catch (const BadInput& error) {
+      EXPECT_EQ(error.diagnostics.size(), uppaal::max_errors + 1);
+      EXPECT_THAT(error.diagnostics.back().message, HasSubstr("too many errors"));
+    }
+  }
+}
+
+TEST(Warnings, OfPrecedenceComeOnlyWhereTheMeaningChanged) {
+  for (const std::string same :
+       {"not b and n > 1 or b", "b && not b", "b and b && b", "b imply n || b", "not (b && b)",
+        "(not b) && b", "not n == 0", "b && b or b", "forall (i : set_t) b and b"}) {
+    EXPECT_THAT(Example(edge("guard " + same + ";"), {"E<> " + same}).model.warnings(), ::testing::IsEmpty())
+        << same;
+  }
+  EXPECT_EQ(Example(globals(""), {"A[] not b || b"}).model.warnings().at(0).code, Code::old_precedence);
+}
+
+TEST(Limits, OnTokensAndOnTheStepsOfLoading) {
+  const auto refused = [](const char* what) { return ::testing::ThrowsMessage<BadInput>(HasSubstr(what)); };
+  EXPECT_THAT([] { Example{std::string(uppaal::max_tokens + 1, ';')}; }, refused("4000000 tokens"));
+  // Copying an array takes many steps at once.
+  const std::string slow = "int f() { int v[40000], w[40000]; for (i : int[1,100]) v = w; return 1; }";
+  const auto hundred = [&](const std::string& inside) {
+    return slow + "process P(const int[1,100] i) { " + inside + " init l; } system P;";
+  };
+  EXPECT_THAT([&] { Example{hundred("const int k = f(); state l;")}; },
+              refused("steps in computing constants"));
+  const Example lazy(hundred("state l {f()};"));
+  const auto invariant_of = [&](int process) {
+    return text_of(lazy.network(),
+                   lazy.network().processes[ProcessId(process)].locations[LocationId(0)].invariant);
+  };
+  EXPECT_EQ(invariant_of(0), "1");
+  EXPECT_EQ(invariant_of(99), "f()");
+}
+
+TEST(Limits, LeaveRoomUpToTheirValue) {
+  EXPECT_NO_THROW(Example(globals("void f() { int v[100000]; }")));
+  EXPECT_EQ(Example(edge("select i : int[1,100000];")).network().edges.size(), uppaal::max_selections);
 }
 
 /// Each builds a model that nests `depth` levels deep, give or take a few.

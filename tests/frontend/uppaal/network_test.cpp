@@ -361,6 +361,85 @@ TEST(Xml, GivesLocationsAndLabels) {
   EXPECT_EQ(text_of(network, edge.update), "n = 1 << n");
 }
 
+/// Each edge with its guard and update, in the order in which they are tried.
+Texts edges_of(const std::string& model) {
+  const Example example(model);
+  const Network& network = example.network();
+  const auto text = [&](ExprId id) { return id ? text_of(network, id) : ""; };
+  Texts lines;
+  for (const EdgeId id : network.edges.ids()) {
+    lines.push_back(fmt::format("{} [{}] {}", text_of(network, id), text(network.edges[id].guard),
+                                text(network.edges[id].update)));
+  }
+  return lines;
+}
+
+TEST(Dialects, GiveTheSameNetwork) {
+  const Texts expected{"A: a -> b [x <= 2 && select >= 1] select = 3", "A: a -> a [!(select == 2)] "};
+  const std::vector<std::string> models{
+      R"(const N 2, T[2] {1, 3}; int[0,5] select; clock x; chan c;
+         process P(int if; const one, i; chan d) { state a {x <= 9, x <= 8}, b; init a;
+           trans a -> a { guard not if == N; }, -> b { guard x =< N, if => one; assign if := T[i]; }; }
+         A := P(select, 1, 1, c); system A;)",
+      R"(<nta><imports/><declaration>const N 2; int select; clock x;</declaration>
+         <template><name>P</name><parameter>int v; const k</parameter><location id="a"/><location id="b"/><init ref="a"/>
+         <transition><source ref="a"/><target ref="a"/><label kind="guard">not v == N</label></transition>
+         <transition><source ref="a"/><target ref="b"/><label kind="guard">x &lt;= N, v >= 1</label>
+         <label kind="assignment">v := k</label></transition></template>
+         <instantiation>A := P(select, 3);</instantiation><system>system A;</system></nta>)",
+  };
+  for (const std::string& model : models) EXPECT_EQ(edges_of(model), expected);
+}
+
+TEST(Dialects, DecideWhatAPlainParameterIs) {
+  const std::string start = "int n; process P(int v) { state l; init l; trans l -> l { assign v := 1; }; } ";
+  EXPECT_THAT(edges_of(start + "A := P(n); system A;"), ElementsAre("A: l -> l [] n = 1"));
+  EXPECT_THAT(edges_of(start + "A := P(0); system A;"), ElementsAre("A: l -> l [] v = 1"));
+}
+
+TEST(Dialects, OfBreuerNameALocationInsideItsBraces) {
+  EXPECT_THAT(
+      edges_of("int name; process P() { state id3 { name Fly; }, id4 { name Waiting; name < 1 }, id5 {};"
+               "init id4; trans id4 -> id3 {}, id3 -> id5 {}; } system P;"),
+      ElementsAre("P: Waiting -> Fly [] ", "P: Fly -> id5 [] "));
+}
+
+TEST(BranchPoints, BecomeOneEdgeForEachWayThrough) {
+  EXPECT_THAT(edges_of(branching("l -> p { guard n > 0; assign n = 1; }, p -> l { probability 0; },"
+                                 "p -> q { assign n = 2; }, q -> k { select i : int[3,4]; assign n = i; }")),
+              ElementsAre("P: l -> l (branch = 1) [n > 0] n = 1",
+                          "P: l -> k (branch = 2, branch = 3, i = 3) [n > 0] n = 1, (n = 2, n = 3)",
+                          "P: l -> k (branch = 2, branch = 3, i = 4) [n > 0] n = 1, (n = 2, n = 4)"));
+  EXPECT_THAT(edges_of(xml(R"(<branchpoint id="p"/><transition><source ref="p"/><target ref="id0"/>
+      <label kind="probability">0.5</label><label kind="assignment">n = 1;</label></transition>
+      <transition controllable="false"><source ref="id0"/><target ref="p"/></transition>)")),
+              ElementsAre("P: id0 -> id0 (branch = 0) [] n = 1"));
+}
+
+TEST(Xml, MayHaveItsSectionsInAnyOrder) {
+  EXPECT_THAT(edges_of(R"(<project xmlns="urn:a"><system>system P;</system><option key="a"/><template>
+      <transition><label kind="guard">n</label><target ref="a"/><source ref="a"/></transition><init ref="a"/>
+      <location id="a" color="#ff0000"/><name>P</name></template><declaration>int n;;</declaration></project>)"),
+              ElementsAre("P: a -> a [n] "));
+}
+
+TEST(Encodings, KeepLinesAndColumns) {
+  const auto model = [](const std::string& encoding, const std::string& micro) {
+    return "<?xml version='1.0' encoding='" + encoding + "'?>\r\n<nta><system>/* " + micro +
+           " */ system P;</system></nta>";
+  };
+  std::string wide = "\xFF\xFE";
+  for (const char byte : model("UTF-16", "\xB5")) wide += {byte, '\0'};
+  for (const std::string& text :
+       {model("utf-8", "µ"), "\xEF\xBB\xBF" + model("utf-16", "µ"), model("ISO-8859-1", "\xB5"), wide}) {
+    EXPECT_THAT([&] { Example{text}; }, ::testing::ThrowsMessage<BadInput>(::testing::AllOf(
+                                            ::testing::HasSubstr(":2:29: error: `P` is not declared"),
+                                            ::testing::HasSubstr("/* µ */"))));
+  }
+  EXPECT_THAT([&] { Example{wide + "a"}; },
+              ::testing::ThrowsMessage<BadInput>(::testing::HasSubstr("UTF-16")));
+}
+
 TEST(Corpus, ClassicModelsLoadAndOthersLoadOrAreRefusedWithAPlace) {
   const std::filesystem::path corpus = TAEMU_SOURCE_DIR "/../shared/corpus";
   std::ifstream table(corpus / "models.tsv");
@@ -369,8 +448,7 @@ TEST(Corpus, ClassicModelsLoadAndOthersLoadOrAreRefusedWithAPlace) {
   std::getline(table, row);
   while (std::getline(table, row)) {
     const std::string path = row.substr(0, row.find('\t'));
-    // A .ta file has the syntax of UPPAAL 3.
-    const bool must_load = row.find("\tclassic\t") != std::string::npos && !path.ends_with(".ta");
+    const bool must_load = row.find("\tclassic\t") != std::string::npos;
     try {
       Sources sources;
       Model(sources, sources.read(corpus / "models" / path)).own_queries();

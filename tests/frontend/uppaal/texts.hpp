@@ -26,6 +26,11 @@ inline std::string with_parameters(const std::string& parameters, const std::str
   return common_declarations + "process T(" + parameters + ") { state here; init here; }\n" + rest;
 }
 
+/// A template with the location `l`, the branch points `p` and `q`, and these edges.
+inline std::string branching(const std::string& edges) {
+  return "int n; process P() { state l, k; branchpoint p, q; init l; trans " + edges + "; } system P;";
+}
+
 /// An XML model with more children for its template, and for its root.
 inline std::string xml(const std::string& in_template, const std::string& in_root = "") {
   return R"(<?xml version="1.0" encoding="utf-8"?>
