@@ -11,7 +11,8 @@ ExitStatus lint_command(const Options& options, const Console& console) {
   Reporter reporter(options, batch, console);
   for (const BatchEntry& entry : batch) {
     ScenarioReport report = attempt(entry, [&](Sources& sources, ScenarioReport& found) {
-      if (console.interrupted()) throw std::system_error(std::make_error_code(std::errc::operation_canceled));
+      if (console.interrupted())
+        throw std::system_error(std::make_error_code(std::errc::operation_canceled), "lint was interrupted");
       found.diagnostics = review(sources, entry.path, options.overrides);
       if (options.strict && !found.diagnostics.empty()) found.status = ExitStatus::failed;
     });

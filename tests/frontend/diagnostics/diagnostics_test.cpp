@@ -10,7 +10,6 @@
 namespace taemu {
 namespace {
 
-using ::testing::EndsWith;
 using ::testing::HasSubstr;
 
 TEST(Sources, CountsColumnsInCharacters) {
@@ -71,8 +70,8 @@ TEST(Diagnostic, ShowsOnlyPartOfALongLine) {
   Sources sources;
   const FileId file = sources.add("m.xml", std::string(5000, '.') + "X" + std::string(5000, '.'));
   EXPECT_THAT(render(diagnose(sources, {file, 1, 5001}, Code::syntax, "here")),
-              EndsWith("| " + std::string(60, '.') + "X" + std::string(119, '.') + "\n      | " +
-                       std::string(60, ' ') + "^"));
+              HasSubstr("| " + std::string(60, '.') + "X" + std::string(119, '.') + "\n      | " +
+                        std::string(60, ' ') + "^\n"));
 }
 
 TEST(Diagnostic, SuggestsOnlyWhatIsClose) {

@@ -20,7 +20,8 @@ def two(first, second, names, states="a, b"):
 
 
 def monitor(receive, timeout="x > 16", states="a, b, c"):
-    return two("a -> b { sync go!; }", f"{receive}, a -> c {{ guard {timeout}; }}", "broadcast chan go;", states)
+    edges = f"{receive}, a -> c {{ guard {timeout}; }}"
+    return two("a -> b { sync go!; }", edges, "broadcast chan go;", states)
 
 
 def listeners(guard, mark):
@@ -40,7 +41,8 @@ CASES = {
     "race": ({
         two("a -> b { assign n = 1; }", "a -> b { assign n = 2; }", "int @n;"): "Q writes it",
         two("a -> b { assign n = 1; }", "a -> b { guard n == 0; }", "int @n;"): "Q reads it",
-        two("a -> b { assign set(n); }", "a -> b { assign m = n; }", "int @n, m; void set(int &v) { v++; }"): "`n`",
+        two("a -> b { assign set(n); }", "a -> b { assign m = n; }",
+            "int @n, m; void set(int &v) { v++; }"): "`n`",
     }, [
         two("a -> b { sync c!; assign n = 1; }", "a -> b { sync c?; assign m = n; }", N + "chan c;"),
         two("a -> b { guard n == 0; assign n = 1; }", "a -> b { guard n == 1; assign n = 0; }", N),
@@ -49,8 +51,10 @@ CASES = {
         two("a -> b { assign v[0] = 1; }", "a -> b { assign v[1] = 2; }", "int v[2];"),
     ]),
     "overlapping-guards": ({
-        one("a -> b { guard n < 5; }, @a -> c { guard n > 3; }", N, ABC): "`a -> b` (line 2), which wins because it is",
-        one("@a -> b { }, a -> c { guard n > 3; }", N, ABC): "`a -> c` (line 2), which wins because it has more",
+        one("a -> b { guard n < 5; }, @a -> c { guard n > 3; }", N, ABC):
+            "`a -> b` (line 2), which wins because it is written first",
+        one("@a -> b { }, a -> c { guard n > 3; }", N, ABC):
+            "`a -> c` (line 2), which wins because it has more conditions",
         one("@a -> b { select i : int[2,5000]; assign n = i; }", "int n;"): "i = 2 over i = 3",
     }, [
         one("a -> b { guard n < 5; }, a -> c { guard 5 <= n; }", N, ABC),
@@ -119,8 +123,10 @@ CASES = {
         tick("up()", names="int[0,3] n; void up() { @n++; }"): "may store 4",
         one("a -> b { assign @n = 10; }", N): "stores 10",
     }, [
-        tick("n++", "n < 3"), tick("n++", "n != 3"), tick("n = (n + 1) % 4"), tick("n = n < 3 ? n + 1 : 0"),
-        tick("n = m", "m < 4"), tick("n++", "n < m"), tick("wide++"), tick("n = wide"), tick("n = 0, n++"),
+        tick("n++", "n < 3"), tick("n++", "n != 3"), tick("n = (n + 1) % 4"),
+        tick("n = n < 3 ? n + 1 : 0"),
+        tick("n = m", "m < 4"), tick("n++", "n < m"), tick("wide++"), tick("n = wide"),
+        tick("n = 0, n++"),
         one("a -> b { assign n++; }", N),
     ]),
     "bad-allow": ({
@@ -137,7 +143,8 @@ int[1,3] n;</declaration><template><name>P</name><declaration>clock x;</declarat
 {location}</location><init ref="a"/>
 <transition><source ref="a"/><target ref="b"/>
 <label kind="guard">x &lt; 0 {guard}</label>
-{edge}</transition><transition><source ref="b"/><target ref="a"/><label kind="guard">false</label></transition>
+{edge}</transition><transition><source ref="b"/><target ref="a"/>
+<label kind="guard">false</label></transition>
 </template><system>system P;</system><queries><query><formula>E&lt;&gt; P.d</formula>
 <comment>{query}</comment></query></queries></nta>"""
 IN_XML = ["starts-out-of-range", "unreachable-location", "impossible-guard", "impossible-guard", "bad-query"]
@@ -148,7 +155,8 @@ class Lint(ProgramTest):
     def lint(self, file, *options, status=0):
         done = call("lint", file, "--json", "-", *options)
         self.assertEqual(done.returncode, status, done.stderr)
-        return [found for report in json.loads(done.stdout)["scenarios"] for found in report["diagnostics"]]
+        reports = json.loads(done.stdout)["scenarios"]
+        return [found for report in reports for found in report["diagnostics"]]
 
     def codes(self, text, *options, name="m.xta"):
         return [found["code"] for found in self.lint(self.write(name, text), *options)]
@@ -161,11 +169,13 @@ class Lint(ProgramTest):
                     found = self.lint(self.write("m.xta", text.replace("@", "")))
                     self.assertEqual([(d["code"], d["line"]) for d in found], [(code, len(before))])
                     # An assignment's caret stands on its operator.
-                    self.assertIn(found[0]["column"] - len(before[-1]), (1, 2, 3) if code == "range-overflow" else (1,))
+                    columns = (1, 2, 3) if code == "range-overflow" else (1,)
+                    self.assertIn(found[0]["column"] - len(before[-1]), columns)
                     self.assertIn(words, found[0]["message"] + found[0]["advice"])
                     self.assertEqual(found[0]["instance"] is None, code == "bad-allow")
-                    self.assertEqual(self.codes(text.replace("@", f"/* taemu: allow {code} */ ")) if code != "bad-allow"
-                                     else self.lint(self.folder / "m.xta", "--allow", code), [])
+                    self.assertEqual(self.lint(self.folder / "m.xta", "--allow", code), [])
+                    if code != "bad-allow":
+                        self.assertEqual(self.codes(text.replace("@", f"/* taemu: allow {code} */ ")), [])
 
     def test_near_misses_are_quiet(self):
         for _, quiet in CASES.values():
