@@ -12,10 +12,14 @@ namespace {
 
 volatile std::sig_atomic_t interrupted = 0;
 
-/// The first Ctrl-C or `kill` ends the run in good order, and a second one ends the program.
+/// Ctrl-C or `kill` ends the run in good order. The program ends anyway on a second one, or if it has not
+/// got to a place where it can stop within a few seconds.
 void on_interrupt(int signal) {
+  constexpr unsigned grace_seconds = 5;
   interrupted = signal;
   std::signal(signal, SIG_DFL);
+  std::signal(SIGALRM, [](int /*alarm*/) { std::raise(interrupted); });
+  alarm(grace_seconds);
 }
 
 /// A closed descriptor would go to the next file that is opened, and so would the text meant for it.
