@@ -58,7 +58,7 @@ class AutomatonBuilder {
     enum class Progress : std::uint8_t { waiting, started, done };
 
     std::vector<const syntax::Edge*> written;
-    std::vector<Edge> branches;  // each way from here to a location: its target, update and selection
+    std::vector<Edge> branches;  // each way from here to a location, as one edge
     Progress progress = Progress::waiting;
   };
 
@@ -161,14 +161,7 @@ class AutomatonBuilder {
     builder_.limit_nesting(id.origin, depth);
     point.progress = BranchPoint::Progress::started;
     for (const syntax::Edge* written : point.written) {
-      builder_.attempt([&] {
-        if (written->guard || written->sync) {
-          builder_.fail(written->origin, Code::bad_system,
-                        "a branch cannot have a guard or a synchronisation",
-                        "move it to the edge that enters the branch point");
-        }
-        lower(*written, {}, point.branches, depth + 1);
-      });
+      builder_.attempt([&] { lower(*written, {}, point.branches, depth + 1); });
     }
     point.progress = BranchPoint::Progress::done;
     return point.branches;
@@ -211,6 +204,17 @@ class AutomatonBuilder {
     // A long chain of branches makes a long text, which counts by the room that it takes.
     builder_.spend(edge.origin, static_cast<std::int64_t>((edge.selection.size() + branch.selection.size()) /
                                                           sizeof(Expr)));
+    if ((edge.sync && branch.sync) || (edge.update && (branch.guard || branch.sync))) {
+      builder_.fail(
+          branch.origin, Code::bad_system,
+          "a branch cannot have a guard or a synchronisation after an update, nor a second synchronisation",
+          "put a committed location before the branch point");
+    }
+    if (edge.guard && branch.guard)
+      edge.guard = builder_.binary(BinaryOp::logical_and, edge.guard, branch.guard, branch.origin);
+    if (!edge.guard) edge.guard = branch.guard;
+    if (branch.sync) edge.sync = branch.sync;
+    edge.conditions += branch.conditions;
     edge.target = branch.target;
     edge.update = builder_.sequence(edge.update, branch.update, branch.origin);
     extend(edge.selection, branch.selection);

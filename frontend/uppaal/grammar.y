@@ -271,14 +271,15 @@ names:
 
 transitions:
   %empty           {}
-| TRANS edges ';'  { $$ = $2; }
+| edges ';'        { $$ = $1; }
 ;
 
+/* `trans` belongs here, so that giving up the edges leaves no state that would try to recover again. */
 edges:
-  NAME edge            { $$ = list_of($2); $$.back().source = $1; $$.back().origin = @1; }
+  TRANS NAME edge      { $$ = list_of($3); $$.back().source = $2; $$.back().origin = @2; }
 | edges ',' NAME edge  { $$ = append($1, $4); $$.back().source = $3; $$.back().origin = @3; }
 | edges ',' edge       { $$ = $1; if (!$$.empty()) { $$.push_back($3); $$.back().source = $$.rbegin()[1].source; } }
-| error                { RECOVER(edge, 1); }
+| TRANS error          { RECOVER(edge, 1); }
 | edges error          { RECOVER(edge, 1); $$ = $1; }
 ;
 

@@ -108,6 +108,9 @@ class XmlReader {
       document.system = std::move(system.system);
     } else if (role == "queries") {
       read_queries(node, document.queries);
+    } else if (role == "lsc") {
+      errors_.findings.doubtful.insert(name_in(required(node, "name")).text);
+      errors_.unsupported(at(node), "live sequence charts");
     } else if (role == "imports") {
       errors_.ignore(at(node), "imports", "copy what the model needs into its declarations");
     } else {
@@ -252,7 +255,6 @@ class XmlReader {
 
   [[noreturn]] void refuse(Node node) const {
     const std::string_view role = role_of(node);
-    if (role == "lsc") errors_.unsupported(at(node), "live sequence charts");
     fail(at(node), fmt::format("`{}` has no meaning in a <{}>", role, node.parent().name()));
   }
 

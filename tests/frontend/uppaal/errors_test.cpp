@@ -48,6 +48,8 @@ const std::vector<Case> bad_models{
     {Code::bad_xml, "<!DOCTYPE nta [<!ENTITY more SYSTEM 'more.xta'>]><nta><system>@&more;</system></nta>",
      "own entities"},
     {Code::syntax, edge("guard b@, b;"), "`&&`"},
+    {Code::syntax, "process P() { state l; init l; trans l -> l { guard @"},
+    {Code::syntax, "process P() { state l; init l; trans l -> l {} @} system P;"},
     {Code::syntax, edge("guard n @=< 1;")},
     {Code::syntax, "const N 2; process P { state l {N =< @}; init l; } system P;", "UPPAAL 3"},
     {Code::unknown_name, "chan c; process P(chan d) { state l {@typo}; init l; } A := P(c); system A;"},
@@ -88,7 +90,7 @@ const std::vector<Case> bad_models{
     {Code::unsupported, edge("guard 2 @* x < 3;")},
     {Code::unsupported, invariant("x' @== 2"), "rates"},
     {Code::unsupported, invariant("x' @== (b ? 2 : 0)"), "rates"},
-    {Code::unsupported, xml("", "@<lsc/>"), "sequence charts"},
+    {Code::unsupported, xml("", "@<lsc><name>L</name></lsc>"), "sequence charts"},
 
     {Code::duplicate_name, globals("bool @n;"), "line 2"},
     {Code::duplicate_name, globals("struct { int v, @v; } w;")},
@@ -185,7 +187,7 @@ const std::vector<Case> bad_models{
     {Code::bad_system, "process P() { state l; commit l; urgent @l; init l; } system P;"},
     {Code::bad_system, branching("p -> q {}, q -> @p {}"), "back to itself"},
     {Code::bad_system, branching("l -> @p {}"), "no branch"},
-    {Code::bad_system, branching("@p -> l { guard n; }"), "guard"},
+    {Code::bad_system, branching("l -> p { assign n = 1; }, @p -> l { guard n; }"), "guard"},
     {Code::bad_system, globals("chan priority c; @chan priority cs;")},
     {Code::bad_system, globals("chan priority cs < @cs[1];")},
 

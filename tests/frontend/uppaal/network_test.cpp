@@ -416,6 +416,15 @@ TEST(BranchPoints, BecomeOneEdgeForEachWayThrough) {
               ElementsAre("P: id0 -> id0 (branch = 0) [] n = 1"));
 }
 
+TEST(BranchPoints, TakeOverTheGuardOfABranch) {
+  EXPECT_THAT(edges_of(branching("l -> p { guard n > 0; }, p -> l {}, p -> k { guard n < 2; }")),
+              ElementsAre("P: l -> k (branch = 2) [n > 0 && n < 2] ", "P: l -> l (branch = 1) [n > 0] "));
+}
+
+TEST(Limits, EndAnEndlessCallInTheRun) {
+  EXPECT_THROW(n_after("f()", "void f() { while (true) {} }"), Refusal);
+}
+
 TEST(Xml, MayHaveItsSectionsInAnyOrder) {
   EXPECT_THAT(edges_of(R"(<project xmlns="urn:a"><system>system P;</system><option key="a"/><template>
       <transition><label kind="guard">n</label><target ref="a"/><source ref="a"/></transition><init ref="a"/>
