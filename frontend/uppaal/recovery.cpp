@@ -85,8 +85,8 @@ bool Feed::skip_rest(Part part, std::int32_t braces) {
       section_ = Section::declarations;
       return true;
     }
-    if (part == Part::local && section_ != Section::declarations) return false;
-    if (braces_ < braces) return part != Part::edge && put_back();
+    if (part == Part::local && (section_ != Section::declarations || text == "init")) return false;
+    if (braces_ < braces) return part == Part::statement && put_back();
     if (part != Part::edge) {
       if (ends_part(braces)) return true;
     } else if (braces_ == braces && (text == "," || text == ";") && ends_edge()) {
