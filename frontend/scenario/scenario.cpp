@@ -4,6 +4,7 @@
 #include <limits>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "frontend/scenario/settings.hpp"
 #include "frontend/scenario/timing.hpp"

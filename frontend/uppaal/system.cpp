@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "frontend/uppaal/automaton.hpp"
 #include "frontend/uppaal/checker.hpp"

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "model/network/text.hpp"
 #include "model/tester/stepper.hpp"

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "frontend/scenario/units.hpp"
 #include "runtime/report/phrases.hpp"

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "runtime/trace/names.hpp"
 #include "runtime/trace/trace.hpp"

@@ -1,6 +1,7 @@
 #include "tests/support/random_network.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace taemu::testing {
 namespace {
