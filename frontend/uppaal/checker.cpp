@@ -162,14 +162,26 @@ Value Checker::equality(const syntax::Expr& expr, const Value& left, const Value
   return Integer{builder_.sequence(builder_.sequence(a.prelude, b->prelude, expr.origin), test, expr.origin)};
 }
 
+void Checker::for_each_operand(const syntax::Expr& chain,
+                               const std::function<void(const syntax::Expr&)>& check) {
+  using Use = Frame::Use;
+  if (frame_.use != Use::guard && frame_.use != Use::invariant && frame_.use != Use::update) {
+    std::for_each(chain.operands.begin(), chain.operands.end(), check);
+    return;
+  }
+  bool sound = true;
+  for (const syntax::Expr& operand : chain.operands) sound &= builder_.attempt([&] { check(operand); });
+  if (!sound) throw FollowOn{};
+}
+
 Value Checker::sequence(const syntax::Expr& expr) {
   std::vector<ExprId> effects;
   bool has_value = false;
-  for (const syntax::Expr& operand : expr.operands) {
+  for_each_operand(expr, [&](const syntax::Expr& operand) {
     const Value given = value(operand);
     effects.push_back(as_effect(given, operand.origin));
     has_value = !std::holds_alternative<Effect>(given) && as_aggregate(given) == nullptr;
-  }
+  });
   const ExprId id = builder_.chain(BinaryOp::comma, effects, expr.origin);
   if (has_value) return Integer{id};
   return Effect{id};

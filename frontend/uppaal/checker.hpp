@@ -72,6 +72,8 @@ class Checker {
   [[noreturn]] void mismatch(std::string_view wanted, const Value& given, Origin origin) const;
 
  private:
+  /// In a label, an error in one operand of a chain does not hide those in the others.
+  void for_each_operand(const syntax::Expr& chain, const std::function<void(const syntax::Expr&)>& check);
   // checker.cpp
   ExprId as_effect(const Value& given, Origin origin);
   Value number(const syntax::Expr& expr);

@@ -163,16 +163,16 @@ Value Checker::logical_chain(const syntax::Expr& expr) {
   // keeps it, because conflicts are decided from the text.
   std::vector<Value> operands;
   bool decided = false;
-  for (const syntax::Expr& operand : expr.operands) {
+  for_each_operand(expr, [&](const syntax::Expr& operand) {
     Value given = value_if(!decided, operand);
     if (!std::holds_alternative<Constraint>(given)) given = Integer{as_integer(given, operand.origin)};
-    if (decided) continue;
+    if (decided) return;
     if (const auto* number = std::get_if<Integer>(&given); number != nullptr && frame_.use == Use::query) {
       const std::optional<std::int32_t> known = builder_.literal_value(number->id);
       decided = known && (*known != 0) == (expr.op == BinaryOp::logical_or);
     }
     operands.push_back(std::move(given));
-  }
+  });
   return join(expr.op, operands, expr.origin);
 }
 

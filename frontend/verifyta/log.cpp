@@ -82,6 +82,8 @@ class LogReader {
       log_.of_own_queries = true;
     } else if (const auto place = after(heading, {" at "}); place && place->rfind(':') != absent) {
       const std::string_view path = place->substr(0, place->rfind(':'));
+      const std::string_view line = place->substr(path.size() + 1);
+      std::from_chars(line.data(), line.data() + line.size(), log_.verdicts.at(waiting_).line);
       log_.query_file = path.substr(path.find_last_of("/\\") + 1);
     }
   }

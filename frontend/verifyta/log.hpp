@@ -14,6 +14,7 @@ namespace taemu {
 /// What verifyta said of one query.
 struct LoggedVerdict {
   std::optional<Verdict> verdict;  // nothing for "maybe"
+  std::int32_t line = 0;           // where it says that the query stands in its file; 0 if it does not
   Origin origin;                   // of its "Verifying" line
 };
 

@@ -19,6 +19,7 @@ namespace fs = std::filesystem;
 std::vector<BatchEntry> entries_in(const fs::path& folder, Purpose purpose) {
   std::vector<BatchEntry> entries;
   std::vector<BatchEntry> models;
+  std::vector<std::string> passed_over;
   std::error_code error;
   for (fs::recursive_directory_iterator file(folder, error); !error && file != fs::end(file);
        file.increment(error)) {
@@ -27,6 +28,7 @@ std::vector<BatchEntry> entries_in(const fs::path& folder, Purpose purpose) {
     const std::string extension = lower_case(file->path().extension().string());
     const BatchEntry entry{file->path().stem().string(), file->path()};
     if (extension == ".yaml") entries.push_back(entry);
+    if (extension == ".yml") passed_over.push_back(file->path().string());
     if (extension == ".xml" || extension == ".xta" || extension == ".ta") models.push_back(entry);
   }
   if (entries.empty() && purpose == Purpose::lint) entries = std::move(models);
@@ -39,6 +41,8 @@ std::vector<BatchEntry> entries_in(const fs::path& folder, Purpose purpose) {
                        fmt::format("the folder {} holds no *.yaml{}", folder.string(),
                                    purpose == Purpose::lint ? " and no model" : "")});
   }
+  std::sort(passed_over.begin(), passed_over.end());
+  entries.front().passed_over = std::move(passed_over);
   return entries;
 }
 

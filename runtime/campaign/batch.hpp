@@ -17,6 +17,7 @@ struct BatchEntry {
   std::string name;  // the stem of its file
   std::filesystem::path path;
   std::string problem;  // why it cannot be taken up: a name that is in use, or a folder with no scenario
+  std::vector<std::string> passed_over;  // in the first entry of a folder: its *.yml, which are not taken
 };
 
 enum class Purpose : std::uint8_t { run, lint };

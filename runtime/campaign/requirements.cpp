@@ -64,6 +64,20 @@ QuerySet read_inline(const Sources& sources, Model& model, const std::vector<Lis
   return set;
 }
 
+/// A query may span lines, so the log's line need only lie between those of its neighbours.
+bool lines_fit(const VerifytaLog& log, const std::vector<ReadQuery>& queries, const Sources& sources) {
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    const FileId file = queries[i].query.origin.file;
+    const std::int32_t before = i == 0 ? 0 : queries[i - 1].query.origin.line;
+    const std::int32_t after = i + 1 < queries.size()
+                                   ? queries[i + 1].query.origin.line
+                                   : sources.origin_at(file, sources.text(file).size()).line + 1;
+    const std::int32_t line = log.verdicts.at(queries[i].number).line;
+    if (line != 0 && (line <= before || line >= after)) return false;
+  }
+  return true;
+}
+
 class Gatherer {
  public:
   Gatherer(Sources& sources, Prepared& prepared)
@@ -142,7 +156,11 @@ class Gatherer {
     if (log.of_own_queries) return &subject == &own_ ? "" : "a model's own queries";
     const std::string file =
         &subject == &own_ ? scenario_.model.value.filename().string() : subject.file_name;
-    return file.empty() || file == log.query_file ? "" : log.query_file;
+    if (file.empty()) return "";
+    if (file != log.query_file) return log.query_file;
+    return subject.file_name.empty() || lines_fit(log, subject.queries, sources_)
+               ? ""
+               : "another version of " + file;
   }
 
   std::optional<Reference> reference_for(const ReadQuery& read, const RecordedVerdicts& logged,

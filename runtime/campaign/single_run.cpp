@@ -103,9 +103,7 @@ class SingleRun {
     if (scenario_.trace.from > last.count)
       report.notes.push_back(
           fmt::format("the run ended before tick {}, where the trace was to start", scenario_.trace.from));
-    if (trace_->drops_clock())
-      report.notes.emplace_back(
-          "the trace is too long for the base clock; name clk in trace.signals to keep it");
+    for (const std::string& omission : trace_->omissions()) report.notes.push_back(omission);
     report.trace = {trace_->vcd_path().string(), trace_->view_path().string(), window_.from, window_.to,
                     moved && failure && window_.contains(focus)};
   }

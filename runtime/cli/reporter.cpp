@@ -44,6 +44,10 @@ Reporter::Reporter(const Options& options, std::span<const BatchEntry> batch, co
                      is_standard_output(options.steps)),
       colour_(report_on_out_ ? console.colour_err : console.colour_out) {
   check_destinations(options, batch);
+  for (const BatchEntry& entry : batch) {
+    for (const std::string& file : entry.passed_over)
+      console.err << printable("note: a folder stands for its *.yaml, so this leaves out " + file) << '\n';
+  }
   if (!options.json.empty()) json_.emplace(options.json, console.out);
   if (!options.junit.empty()) junit_.emplace(options.junit, console.out);
 }

@@ -213,7 +213,13 @@ class Summary {
   void remarks() {
     if (run_.slips > 0)
       field("slips", slips_text(run_) + ": offers were left for the next tick", Style::yellow);
-    for (const std::string& warning : run_.warnings) field("warning", warning, Style::yellow);
+    for (std::string warning : run_.warnings) {
+      // A diagnostic names its severity, and here the label does.
+      constexpr std::string_view severity = "warning: ";
+      if (const std::size_t start = warning.find(severity); start != std::string::npos)
+        warning.erase(start, severity.size());
+      field("warning", warning, Style::yellow);
+    }
     for (const std::string& note : run_.notes) field("note", note);
   }
 

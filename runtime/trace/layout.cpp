@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/network/text.hpp"
+#include "model/network/walk.hpp"
 #include "runtime/trace/names.hpp"
 #include "runtime/trace/selection.hpp"
 
@@ -31,31 +32,34 @@ const char* meaning_of_bit(const Query& query) {
   return reachability != nullptr && !reachability->universal ? " reached" : " broken";
 }
 
-/// Every channel that the place may stand for.
-std::vector<CellId> channels_at(const Network& network, const Place& place) {
-  std::vector<CellId> channels{network.cells_of(place.symbol).first + place.offset};
-  for (const Subscript& subscript : place.subscripts) {
-    const Type& array = network.types[subscript.array];
-    const std::int32_t stride = network.types[array.element].width;
-    for (const CellId first : std::exchange(channels, {})) {
-      for (std::int32_t offset = 0; offset < array.width; offset += stride)
-        channels.push_back(first + offset);
-    }
-  }
-  return channels;
+bool reaches_many(const Network& network, const Place& channel) {
+  std::int64_t count = 1;
+  for (const Subscript& subscript : channel.subscripts) count *= network.types[subscript.array].range.size();
+  return count > max_traced_channels;
+}
+
+bool is_wanted(const Network& network, const Symbol& symbol, std::span<const std::string> patterns) {
+  return network.types[symbol.type].width <= max_traced_cells ||
+         std::any_of(patterns.begin(), patterns.end(), [&](std::string_view pattern) {
+           return pattern.find("." + symbol.name) != std::string_view::npos;
+         });
 }
 
 /// Lays out every signal, under the name that the model gives it.
 class Builder {
  public:
-  Builder(const Network& network, const Settings& settings)
+  Builder(const Network& network, const Settings& settings, std::span<const std::string> patterns)
       : network_(network), timers_(network, settings), owned_(network.processes.size()) {
     layout_.cells = Table<CellId, SignalId>(network.cells.size());
     layout_.processes = Table<ProcessId, Layout::ProcessSignals>(network.processes.size());
     for (const CellId cell : network.cells.ids()) {
       if (!network.is_variable(cell) && !network.is_clock(cell)) continue;
-      const ProcessId owner = network.symbols[network.cells[cell].symbol].owner;
-      (owner ? owned_[owner] : globals_).push_back(cell);
+      const Symbol& symbol = network.symbols[network.cells[cell].symbol];
+      if (is_wanted(network, symbol, patterns)) {
+        (symbol.owner ? owned_[symbol.owner] : globals_).push_back(cell);
+      } else {
+        layout_.left_out.insert(symbol.name);
+      }
     }
   }
 
@@ -164,19 +168,23 @@ class Builder {
   }
 
   void add_ports(const Edge& edge) {
-    const std::vector<CellId> channels =
-        edge.sync ? channels_at(network_, edge.sync->channel) : std::vector{CellId()};
-    for (const CellId channel : channels) {
-      const auto [entry, added] =
-          layout_.processes[edge.process].ports.try_emplace(Layout::Port::of(edge, channel));
-      if (!added) continue;
-      const bool sends = entry->first.sends;
-      const std::string stem = edge.sync
-                                   ? local_name_of(network_, channel) + (sends ? "_send" : "_recv")
-                                   : network_.source_of(edge).name + "_to_" + network_.target_of(edge).name;
-      entry->second.req = add({.name = stem + "_req", .detail = true});
-      entry->second.ack = add({.name = stem + "_ack", .detail = !sends});
-    }
+    if (!edge.sync)
+      return add_port(edge, {}, network_.source_of(edge).name + "_to_" + network_.target_of(edge).name);
+    const Place& place = edge.sync->channel;
+    const char* direction = edge.sync->sends ? "_send" : "_recv";
+    if (reaches_many(network_, place))
+      return add_port(edge, {}, network_.symbols[place.symbol].name + "_any" + direction);
+    for_each_reachable(network_, place, [&](CellId channel) {
+      add_port(edge, channel, local_name_of(network_, channel) + direction);
+    });
+  }
+
+  void add_port(const Edge& edge, CellId channel, const std::string& stem) {
+    const auto [entry, added] =
+        layout_.processes[edge.process].ports.try_emplace(Layout::Port::of(network_, edge, channel));
+    if (!added) return;
+    entry->second.req = add({.name = stem + "_req", .detail = true});
+    entry->second.ack = add({.name = stem + "_ack", .detail = !entry->first.sends});
   }
 
   const Network& network_;
@@ -188,9 +196,17 @@ class Builder {
 
 }  // namespace
 
+Layout::Port Layout::Port::of(const Network& network, const Edge& edge, CellId channel) {
+  if (!edge.sync) return {.internal = edge.number};
+  const bool any = reaches_many(network, edge.sync->channel);
+  return {.channel = any ? network.cells_of(edge.sync->channel.symbol).first : channel,
+          .sends = edge.sync->sends,
+          .any = any};
+}
+
 Layout lay_out(const Network& network, const Settings& settings, std::span<const Query> queries,
                std::span<const std::string> names, std::span<const std::string> patterns) {
-  Layout layout = Builder(network, settings).build(queries, names);
+  Layout layout = Builder(network, settings, patterns).build(queries, names);
   layout.waveform = select_signals(layout.waveform, patterns);
   return layout;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,6 +12,11 @@
 #include "runtime/trace/waveform.hpp"
 
 namespace taemu {
+
+/// A larger variable is traced only if a pattern names it.
+constexpr std::int32_t max_traced_cells = 1000;
+/// An edge whose computed index can pick more channels than this has one handshake for them all.
+constexpr std::int64_t max_traced_channels = 64;
 
 /// The signal that shows each wire of the tester.
 struct Layout {
@@ -26,9 +32,9 @@ struct Layout {
     bool sends = false;
     std::int32_t internal = -1;  // the edge's number
 
-    static Port of(const Edge& edge, CellId channel) {
-      return edge.sync ? Port{.channel = channel, .sends = edge.sync->sends} : Port{.internal = edge.number};
-    }
+    bool any = false;  // it stands for all channels of the array that starts at `channel`
+
+    static Port of(const Network& network, const Edge& edge, CellId channel);
     auto operator<=>(const Port&) const = default;
   };
 
@@ -48,10 +54,11 @@ struct Layout {
   Waveform waveform;
 
   SignalId clk, tick, now, stage, overrun, timelock, evaluation;
-  Table<CellId, SignalId> cells;  // none for a channel or a constant
+  Table<CellId, SignalId> cells;  // none for a channel, a constant, and what is left out
   std::vector<Clock> clocks;
   Table<ComparatorId, SignalId> comparators;
   Table<ProcessId, ProcessSignals> processes;
+  std::set<std::string> left_out;  // the variables that are too large
   std::vector<SignalId> monitors;  // by query; none for one without a monitor
 };
 

@@ -104,7 +104,7 @@ struct Trace::Writer {
     wires.high.clear();
     const auto& ports = layout.processes[process].ports;
     for (const Request& request : wires.requests) {
-      const auto port = ports.find(Layout::Port::of(network.edges[request.edge], request.channel));
+      const auto port = ports.find(Layout::Port::of(network, network.edges[request.edge], request.channel));
       if (port == ports.end()) continue;  // a bad index names no channel
       wires.high.push_back(port->second.req);
       if (request.edge == wires.acknowledged) wires.high.push_back(port->second.ack);
@@ -155,7 +155,17 @@ void Trace::write_view(std::optional<Cycle> marker) const {
   view.close();
 }
 
-bool Trace::drops_clock() const { return writer_->drops_clock; }
+std::vector<std::string> Trace::omissions() const {
+  std::vector<std::string> notes;
+  if (writer_->drops_clock)
+    notes.emplace_back("the trace is too long for the base clock; name clk in trace.signals to keep it");
+  for (const std::string& name : writer_->layout.left_out) {
+    notes.push_back(
+        fmt::format("`{}` has more than {} elements, so it is traced only if trace.signals names it", name,
+                    max_traced_cells));
+  }
+  return notes;
+}
 
 std::filesystem::path Trace::vcd_path() const { return path_of(writer_->options, ".vcd"); }
 

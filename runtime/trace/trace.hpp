@@ -51,8 +51,8 @@ class Trace final : public Probe {
   /// Closes the VCD, and writes the view with its marker on this cycle. Call it once, after the run.
   void finish(std::optional<Cycle> marker = {});
 
-  /// True if `clk` was left out because the window is past max_clocked_cycles.
-  bool drops_clock() const;
+  /// A sentence for each signal or variable that was left out for its size.
+  std::vector<std::string> omissions() const;
   std::filesystem::path vcd_path() const;
   std::filesystem::path view_path() const;
 

@@ -301,6 +301,7 @@ TEST(Errors, EachCodeHasACaseAndALineInTheManual) {
 TEST(Errors, AreAllReportedInOnePass) {
   const std::vector<std::string> rows{
       globals("int v @int w; int u = v + w; @typo t; int q = t; int k = @; bool @n;"),
+      edge("guard @p1 > 1 && b && (@p2 || @p3); assign @m = 1, n++, @k = 2;"),
       edge("guard @b1; sync @c1!; assign f(), @n1 = 1;",
            "void f() { for (@int i = 0; i < 1; i++) { n++; } if (n +@) { n++; } else n--; int k = @m1; k++; "
            "@m2 = 1; }"),

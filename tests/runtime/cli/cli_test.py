@@ -133,6 +133,11 @@ class Batches(CommandTest):
         self.assertIn("tick 5 (5 µs)", failure.attrib["message"])
         self.taemu("all/b.yaml all/deep", 1)
 
+    def test_a_yml_file_in_a_folder_is_not_passed_over_in_silence(self) -> None:
+        self.scenario("")
+        self.write("other.yml", "model: m.xta")
+        self.assertRegex(self.taemu(".", 0).stderr, "leaves out .*other.yml")
+
     def test_an_empty_batch_and_a_doubled_name(self) -> None:
         (self.folder / "empty").mkdir()
         self.assertIn("no *.yaml", self.report("empty", 2)["error"])
@@ -223,6 +228,7 @@ class References(CommandTest):
         for model, queries, place, status in (
                 ("m.xml", "", "other.q:1", 1), ("m.xml", "queries: m.q", "other.q:1", 1),
                 ("m.xta", "queries: [A<> P.b]", "/nta/queries/query[1]/formula", 1),
+                ("m.xml", "queries: m.q", "m.q:7", 1),
                 ("m.xml", "queries: m.q", "/home/m.q:1", 0), ("m.xml", "", "line 1", 0)):
             self.write("log", log(place, "is"))
             self.scenario("uppaal: {log: log}\n" + queries, model)
@@ -360,6 +366,19 @@ class Outputs(CommandTest):
         self.scenario("trace: {signals: [P.*, Z.*]}")
         self.assertIn("s.yaml:2:24", self.report("s.yaml --steps steps", 2)["error"])
         self.assertEqual(list(self.folder.glob("*steps*")), [])
+
+    def test_huge_arrays_do_not_flood_the_trace(self) -> None:
+        self.write("m.xta", """int table[1001], k = 64; broadcast chan c[65];
+            process P() { state a, b; init a; trans a -> b { sync c[k]!; assign table[7] = 1; }; } system P;""")
+        trace = self.folder / "taemu-out/s.vcd"
+        self.scenario("run: {ticks: 1}")
+        self.assertIn("`table` has more than 1000", self.report("s.yaml", 0)["notes"][0])
+        self.assertNotIn("table", trace.read_text())
+        (code, name), = re.findall(r"1 (\S+) (c_\w+_ack)", trace.read_text())
+        self.assertEqual((name, trace.read_text().count(f"\n1{code}\n")), ("c_any_send_ack", 1))
+        self.scenario("run: {ticks: 1}\ntrace: {signals: [globals.table_7]}")
+        self.assertEqual(self.report("s.yaml", 0)["notes"], [])
+        self.assertIn(" table_7 ", trace.read_text())
 
     def test_a_failed_write_is_status_3(self) -> None:
         for option in ("--json /dev/full", "--junit /dev/full", "--steps /dev/full", "--json m.xta/r",

@@ -210,11 +210,11 @@ TEST_F(TraceFiles, TimeStampsThatWouldOverflowAreRefused) {
 TEST_F(TraceFiles, ALongWindowHasTheBaseClockOnlyByName) {
   options().from = {7};
   options().to = options().from + max_clocked_cycles / options().divider;
-  EXPECT_FALSE(open().drops_clock());
+  EXPECT_EQ(open().omissions().size(), 0);
   options().to = options().to + 1;
-  EXPECT_TRUE(open().drops_clock());
+  EXPECT_EQ(open().omissions().size(), 1);
   options().signals = {"*", "clk"};
-  EXPECT_FALSE(open().drops_clock());
+  EXPECT_EQ(open().omissions().size(), 0);
 }
 
 TEST_F(TraceFiles, AFailedWriteNamesTheFile) {
