@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -8,6 +10,8 @@
 
 namespace taemu::checks {
 namespace {
+
+constexpr std::size_t max_partners = 8;  // that are compared, on one side of a channel
 
 /// True if constants alone turn the guard off, as `N > 2` does. That is how a model is configured.
 bool is_switched_off(const Network& network, ExprId guard) {
@@ -33,6 +37,56 @@ Wording impossible(Survey& survey, EdgeId id) {
           "correct the guard or the invariant, or remove the edge"};
 }
 
+bool is_between_ticks(const Reasoner& reasoner, const Condition& condition) {
+  return !condition.empty() && std::none_of(condition.begin(), condition.end(),
+                                            [&](const Case& one) { return reasoner.has_whole_tick(one); });
+}
+
+/// A partner that the edge meets only between two ticks, unless there is one that it can meet on a tick.
+EdgeId missed_partner(const Survey& survey, EdgeId id, const std::vector<EdgeId>& partners) {
+  const Reasoner& reasoner = survey.reasoner;
+  EdgeId missed;
+  for (const EdgeId other : partners) {
+    if (survey.network.edges[other].process == survey.network.edges[id].process) continue;
+    const Condition joint = reasoner.both(survey.enabled[id], survey.enabled[other]);
+    if (joint.empty() || is_between_ticks(reasoner, survey.enabled[other])) continue;
+    if (!is_between_ticks(reasoner, joint)) return {};
+    missed = other;
+  }
+  return missed;
+}
+
+void check_meetings(Survey& survey) {
+  const Network& network = survey.network;
+  // By the channel, and whether they send.
+  std::map<std::pair<CellId, bool>, std::vector<EdgeId>> sides;
+  std::set<std::pair<SymbolId, bool>> computed;
+  for (const EdgeId id : survey.live) {
+    const std::optional<Sync>& sync = network.edges[id].sync;
+    if (!sync) continue;
+    const CellId cell = fixed_cell(network, sync->channel);
+    sides[{cell, sync->sends}].push_back(id);
+    if (!cell) computed.emplace(sync->channel.symbol, sync->sends);
+  }
+  for (const EdgeId id : survey.live) {
+    const Edge& edge = network.edges[id];
+    if (fires_alone(network, edge) || is_between_ticks(survey.reasoner, survey.enabled[id])) continue;
+    const Place& channel = edge.sync->channel;
+    const CellId cell = fixed_cell(network, channel);
+    const std::vector<EdgeId>& partners = sides[{cell, edge.listens()}];
+    if (!cell || computed.contains({channel.symbol, edge.listens()}) || partners.size() > max_partners)
+      continue;
+    const EdgeId other = missed_partner(survey, id, partners);
+    if (!other) continue;
+    survey.findings.add(
+        {Code::no_whole_tick, edge.origin, edge.process, network.symbols[channel.symbol].origin}, [&] {
+          return Wording{fmt::format(
+              "{} meets its partner {} of {} only between two ticks, so the tester never takes it",
+              survey.name(id), survey.cite(other), network.processes[network.edges[other].process].name)};
+        });
+  }
+}
+
 }  // namespace
 
 void check_guards(Survey& survey) {
@@ -45,15 +99,14 @@ void check_guards(Survey& survey) {
       continue;
     }
     survey.findings.refute(Code::impossible_guard, edge.origin);
-    if (std::any_of(enabled.begin(), enabled.end(),
-                    [&](const Case& one) { return survey.reasoner.has_whole_tick(one); }))
-      continue;
+    if (!is_between_ticks(survey.reasoner, enabled)) continue;
     survey.findings.add(
         {Code::no_whole_tick, edge.origin, edge.process, survey.network.source_of(edge).origin}, [&] {
           return Wording{fmt::format("{} is enabled only between two ticks, so the tester never takes it",
                                      survey.name(id))};
         });
   }
+  check_meetings(survey);
 }
 
 }  // namespace taemu::checks

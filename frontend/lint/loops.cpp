@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <functional>
+#include <map>
+#include <set>
 #include <span>
 
 #include <fmt/format.h>
@@ -13,6 +16,37 @@ namespace {
 constexpr std::size_t longest_loop = 64;
 constexpr int max_pairing_rounds = 8;
 
+using Circuit = std::span<const EdgeId>;
+using Constants = std::map<CellId, std::int64_t>;
+
+/// False for a mere upper bound on a clock.
+bool is_awaited(const Term& term, const Values& values) {
+  return !term.timed || values.low > term.domain.low;
+}
+
+/// Takes the cells that are known to hold constants through an update.
+void advance(const Survey& survey, ExprId update, Constants& known) {
+  if (!update) return;
+  const Network& network = survey.network;
+  const Expr::Node& node = network.expressions[update].node;
+  if (const auto* list = std::get_if<Binary>(&node); list != nullptr && list->op == BinaryOp::comma) {
+    advance(survey, list->left, known);
+    return advance(survey, list->right, known);
+  }
+  if (const auto* store = std::get_if<Assign>(&node); store != nullptr && store->op == BinaryOp::comma) {
+    const auto* literal = std::get_if<Literal>(&network.expressions[store->value].node);
+    if (const CellId cell = fixed_cell(network, store->target); cell && literal != nullptr) {
+      known[cell] = survey.reasoner.stored(cell, literal->value);
+      return;
+    }
+  }
+  Footprint footprint;
+  survey.dependencies.footprints.add(footprint, update);
+  for (const IdRange<CellId> cells : footprint.writes)
+    known.erase(known.lower_bound(cells.first),
+                known.lower_bound(cells.first + static_cast<std::int32_t>(cells.size())));
+}
+
 /// The cells by which a guard may end a loop: its variables, and the clocks that it waits for.
 Footprint::Cells awaited_by(const Survey& survey, EdgeId id) {
   Footprint::Cells cells;
@@ -22,8 +56,7 @@ Footprint::Cells awaited_by(const Survey& survey, EdgeId id) {
   for (const Case& one : survey.enabled[id]) {
     for (const auto& [term_id, values] : one) {
       const Term& term = survey.reasoner.term(term_id);
-      if (values.low > term.domain.low || !term.timed)
-        cells.insert(cells.end(), term.reads.begin(), term.reads.end());
+      if (is_awaited(term, values)) cells.insert(cells.end(), term.reads.begin(), term.reads.end());
     }
   }
   return cells;
@@ -77,28 +110,63 @@ IdSet<EdgeId> restless_among(const Network& network, IdSet<EdgeId> edges) {
 
 class Loops {
  public:
-  explicit Loops(Survey& survey)
-      : survey_(survey), network_(survey.network), awaited_(network_.edges.size()) {}
+  explicit Loops(Survey& survey) : survey_(survey), network_(survey.network) {
+    for (const EdgeId id : survey_.live) {
+      const Edge& edge = network_.edges[id];
+      Constants known;
+      advance(survey_, edge.update, known);
+      for (const auto& [cell, value] : known) constants_[{edge.process, cell}].insert(value);
+      if (!edge.sync) continue;
+      for (const IdRange<CellId> cells : survey_.writes(id))
+        synchronised_writers_[network_.cells[cells.first].symbol].add(edge.process);
+    }
+  }
 
   void check() {
     IdSet<EdgeId> impatient(network_.edges.size());
     IdSet<EdgeId> repeatable(network_.edges.size());
+    IdSet<EdgeId> restorable(network_.edges.size());
     for (const EdgeId id : survey_.live) {
       const Edge& edge = network_.edges[id];
       if (edge.changes_nothing()) continue;
-      awaited_[id] = awaited_by(survey_, id);
-      impatient.assign(id, awaited_[id].empty());
-      repeatable.assign(id, fires_alone(network_, edge) && !overlap(awaited_[id], survey_.writes(id)));
+      const Footprint::Cells awaited = awaited_by(survey_, id);
+      impatient.assign(id, awaited.empty());
+      repeatable.assign(id, fires_alone(network_, edge) && !overlap(awaited, survey_.writes(id)));
+      restorable.assign(id, may_be_restored(id));
+    }
+    // On a loop that keeps its own guards true, an edge waits for nothing either.
+    for (const Process& process : network_.processes) {
+      search(process, restorable, [&](Circuit loop) {
+        if (!sustains_itself(loop)) return false;
+        for (const EdgeId id : loop) impatient.insert(id);
+        return false;
+      });
     }
     const IdSet<EdgeId> restless = restless_among(network_, impatient);
+    const auto warn = [&](Circuit loop) { return spins(loop) && report(loop); };
     for (const Process& process : network_.processes) {
-      if (!search(process, restless)) search(process, repeatable);
+      if (!search(process, restless, warn)) search(process, repeatable, warn);
     }
   }
 
  private:
-  /// Goes depth first, and tries each loop that an edge back into the path closes.
-  bool search(const Process& process, const IdSet<EdgeId>& edges) {
+  /// False if the process stores constants in what the edge tests, and none of them passes the test.
+  bool may_be_restored(EdgeId id) const {
+    const auto may_pass = [&](const auto& entry) {
+      const Term& term = survey_.reasoner.term(entry.first);
+      if (!term.plain) return true;
+      const auto stored = constants_.find({network_.edges[id].process, term.reads.front().first});
+      if (stored == constants_.end()) return true;
+      const auto least = stored->second.lower_bound(entry.second.low);
+      return least != stored->second.end() && *least <= entry.second.high;
+    };
+    return std::any_of(survey_.enabled[id].begin(), survey_.enabled[id].end(),
+                       [&](const Case& one) { return std::all_of(one.begin(), one.end(), may_pass); });
+  }
+
+  /// Goes depth first, and tries each loop that an edge back into the path closes, until one is accepted.
+  bool search(const Process& process, const IdSet<EdgeId>& edges,
+              const std::function<bool(Circuit)>& accept) const {
     constexpr std::int32_t unseen = -1;
     constexpr std::int32_t done = -2;
     Table<LocationId, std::int32_t> depth(process.locations.size(), unseen);
@@ -122,32 +190,76 @@ class Loops {
           depth[next] = static_cast<std::int32_t>(path.size());
           continue;
         }
-        if (const auto loop = std::span(path).subspan(depth[next]); spins(loop)) return report(loop);
+        const Circuit loop = Circuit(path).subspan(depth[next]);
+        if (loop.size() <= longest_loop && accept(loop)) return true;
         path.pop_back();
       }
     }
     return false;
   }
 
-  bool spins(std::span<const EdgeId> loop) const {
-    if (loop.size() > longest_loop) return false;
+  /// True if another process may write one of the cells as it synchronises.
+  bool is_exposed(const Footprint::Cells& cells, ProcessId process) const {
+    return std::any_of(cells.begin(), cells.end(), [&](IdRange<CellId> part) {
+      const auto writers = synchronised_writers_.find(network_.cells[part.first].symbol);
+      return writers != synchronised_writers_.end() && writers->second.sole() != process;
+    });
+  }
+
+  /// What an edge still asks of the cells that its loop leaves alone, given what the loop has stored.
+  Condition remaining(EdgeId id, const Constants& known, const Footprint::Cells& writes,
+                      bool synchronises) const {
+    Condition rest;
+    for (const Case& one : survey_.enabled[id]) {
+      Case open;
+      bool holds = true;
+      for (const auto& [term_id, values] : one) {
+        const Term& term = survey_.reasoner.term(term_id);
+        const bool exposed = synchronises && is_exposed(term.reads, network_.edges[id].process);
+        const auto stored = term.plain && !exposed ? known.find(term.reads.front().first) : known.end();
+        if (stored != known.end()) {
+          holds = holds && values.contains(stored->second);
+          continue;
+        }
+        holds = holds && !(is_awaited(term, values) && (exposed || overlap(term.reads, writes)));
+        open.emplace(term_id, values);
+      }
+      if (holds) rest.push_back(std::move(open));
+    }
+    return rest;
+  }
+
+  /// True if, after one turn, all guards can hold on each further turn.
+  bool sustains_itself(Circuit loop) const {
     Footprint footprint;
+    Constants known;
+    bool synchronises = false;
+    for (const EdgeId id : loop) {
+      footprint.add({{}, survey_.writes(id)});
+      advance(survey_, network_.edges[id].update, known);
+      synchronises = synchronises || network_.edges[id].sync.has_value();
+    }
     Condition all(1);
+    for (const EdgeId id : loop) {
+      all = survey_.reasoner.both(all, remaining(id, known, footprint.writes, synchronises));
+      advance(survey_, network_.edges[id].update, known);
+    }
+    return survey_.reasoner.surely_possible(all);
+  }
+
+  bool spins(Circuit loop) const {
     bool driven = false;
     bool forced = true;
     for (const EdgeId id : loop) {
       const Edge& edge = network_.edges[id];
-      footprint.add({awaited_[id], survey_.writes(id)});
-      all = survey_.reasoner.both(all, survey_.enabled[id]);
       driven = driven || !edge.listens();
       forced = forced && network_.source_of(edge).kind != Location::Kind::ordinary;
     }
     const bool naps = survey_.settings.policies[network_.edges[loop.front()].process] == Policy::random;
-    return driven && (forced || !naps) && !overlap(footprint.reads, footprint.writes) &&
-           survey_.reasoner.surely_possible(all);
+    return driven && (forced || !naps) && sustains_itself(loop);
   }
 
-  bool report(std::span<const EdgeId> loop) {
+  bool report(Circuit loop) {
     const Edge& first = network_.edges[loop.front()];
     survey_.findings.add({Code::zero_time_loop, first.origin, first.process}, [&] {
       std::string route = network_.source_of(first).name;
@@ -160,7 +272,9 @@ class Loops {
 
   Survey& survey_;
   const Network& network_;
-  Table<EdgeId, Footprint::Cells> awaited_;
+  std::map<std::pair<ProcessId, CellId>, std::set<std::int64_t>>
+      constants_;  // that a process stores in a cell
+  std::map<SymbolId, Parties> synchronised_writers_;
 };
 
 }  // namespace

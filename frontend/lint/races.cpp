@@ -8,7 +8,7 @@
 #include "model/network/text.hpp"
 #include "model/network/walk.hpp"
 
-// Variables that two processes may use in one round, where rank decides the outcome.
+// Variables and clocks that two processes may use in one round, where rank decides the outcome.
 
 namespace taemu::checks {
 namespace {
@@ -60,7 +60,8 @@ class Races {
   /// With a computed index, a clash would be a guess.
   bool is_shared(IdRange<CellId> cells) const {
     const Symbol& symbol = network_.symbols[network_.cells[cells.first].symbol];
-    return cells.size() == 1 && network_.is_variable(cells.first) && !symbol.owner && !symbol.meta;
+    const bool has_value = network_.is_variable(cells.first) || network_.is_clock(cells.first);
+    return cells.size() == 1 && has_value && !symbol.owner && !symbol.meta;
   }
 
   void keep(std::vector<EdgeId>& edges, EdgeId id) const {
@@ -103,10 +104,10 @@ class Races {
     const Edge& edge = network_.edges[other];
     if (edge.sync && !edge.sync->channel.subscripts.empty()) return false;
     for (const Case& one : survey_.enabled[other]) {
-      for (auto [id, values] : one) {
+      for (const auto& [id, values] : one) {
         const Term& term = survey_.reasoner.term(id);
-        values.narrow({*value, *value});
-        if (holds_cell(term.reads, cell) && (!term.plain || values.empty())) return false;
+        const bool holds = term.plain && values.contains(survey_.reasoner.stored(cell, *value));
+        if (holds_cell(term.reads, cell) && !holds) return false;
       }
     }
     return true;

@@ -9,7 +9,7 @@
 #include "model/network/text.hpp"
 #include "model/network/walk.hpp"
 
-// Stores that may leave their variable's range.
+// Stores that may leave their variable's range, and indices, arguments and divisors that are sure to fault.
 
 namespace taemu::checks {
 namespace {
@@ -18,8 +18,28 @@ namespace {
 constexpr int max_steps = 200;
 constexpr int max_loop_edges = 200;
 
+constexpr const char* fault_advice = "correct the value, or guard the edge; it halts the tester";
+
 /// A range as wide as that of a plain `int` says nothing about the values that are meant.
 bool is_vague(Range range) { return range.low <= -32767 || range.high >= 32767; }
+
+bool is_outside(Range values, Range range) { return values.low > range.high || values.high < range.low; }
+
+/// The operands that are not sure to be evaluated with their node.
+std::vector<ExprId> avoidable(const Network& network, const Expr::Node& node) {
+  const auto is = [&](ExprId id, bool truth) {
+    const auto* literal = std::get_if<Literal>(&network.expressions[id].node);
+    return literal != nullptr && (literal->value != 0) == truth;
+  };
+  if (const auto* choice = std::get_if<Conditional>(&node)) {
+    return {is(choice->condition, true) ? ExprId() : choice->then,
+            is(choice->condition, false) ? ExprId() : choice->otherwise};
+  }
+  const auto* binary = std::get_if<Binary>(&node);
+  if (binary == nullptr || (binary->op != BinaryOp::logical_and && binary->op != BinaryOp::logical_or))
+    return {};
+  return {is(binary->left, binary->op == BinaryOp::logical_and) ? ExprId() : binary->right};
+}
 
 /// Follows one edge's update, from what one case of its guard says of the variables.
 class Stores {
@@ -41,6 +61,100 @@ class Stores {
     }
   }
 
+  void check() {
+    inspect_guard(edge_.guard);
+    if (edge_.sync) inspect(edge_.sync->channel);
+    follow(edge_.update);
+  }
+
+ private:
+  /// The edge cannot fire without evaluating each conjunct.
+  void inspect_guard(ExprId id) {
+    if (!id) return;
+    const auto* both = std::get_if<Binary>(&network_.expressions[id].node);
+    if (both == nullptr || both->op != BinaryOp::logical_and) return inspect(id);
+    inspect_guard(both->left);
+    inspect_guard(both->right);
+  }
+
+  /// Looks for certain faults in the parts that are sure to be evaluated.
+  void inspect(ExprId expression) {
+    std::set<ExprId> skipped;
+    walk(network_, expression, [&](ExprId id) {
+      if (skipped.contains(id)) return;
+      const Expr::Node& node = network_.expressions[id].node;
+      for (const ExprId part : avoidable(network_, node)) {
+        if (part) walk(network_, part, [&](ExprId inner) { skipped.insert(inner); });
+      }
+      std::visit(Overloaded{[&](const Load& load) { inspect(load.place); },
+                            [&](const Assign& store) {
+                              inspect(store.target);
+                              inspect_divisor(store.op, store.value);
+                            },
+                            [&](const Binary& binary) { inspect_divisor(binary.op, binary.right); },
+                            [&](const Bulk& bulk) {
+                              inspect(bulk.left);
+                              inspect(bulk.right);
+                            },
+                            [&](const ClockBound& bound) {
+                              inspect(bound.term.clock);
+                              inspect(bound.term.minus);
+                            },
+                            [&](const Call& call) { inspect(call); }, [](const auto& /*other*/) {}},
+                 node);
+    });
+  }
+
+  void inspect(const Place& place) {
+    for (const Subscript& subscript : place.subscripts)
+      expect(subscript.index, network_.types[subscript.array].range, "an index of", place.symbol);
+  }
+
+  void inspect(const Call& call) {
+    for (std::size_t i = 0; i < call.arguments.size(); ++i) {
+      const SymbolId parameter = network_.functions[call.function].parameters[i];
+      const Type& type = network_.types[network_.symbols[parameter].type];
+      if (const auto* place = std::get_if<Place>(&call.arguments[i])) {
+        inspect(*place);
+      } else if (type.kind == Type::Kind::integer) {
+        expect(std::get<ExprId>(call.arguments[i]), type.range, "the parameter", parameter);
+      }
+    }
+  }
+
+  void inspect_divisor(BinaryOp op, ExprId divisor) {
+    if ((op != BinaryOp::divide && op != BinaryOp::remainder) || value_of(divisor) != Range{0, 0}) return;
+    survey_.findings.add({Code::range_overflow, network_.expressions[divisor].origin, edge_.process}, [&] {
+      return Wording{fmt::format("{} divides by 0", survey_.name(id_)), fault_advice};
+    });
+  }
+
+  void expect(ExprId value, Range range, std::string_view role, SymbolId id) {
+    const Range given = value_of(value);
+    if (!is_outside(given, range)) return;
+    const Symbol& symbol = network_.symbols[id];
+    survey_.findings.add(
+        {Code::range_overflow, network_.expressions[value].origin, edge_.process, symbol.origin}, [&] {
+          return Wording{fmt::format("{} gives {} as {} `{}`, whose range is {}..{}", survey_.name(id_),
+                                     given.low > range.high ? given.low : given.high, role, symbol.name,
+                                     range.low, range.high),
+                         fault_advice};
+        });
+  }
+
+  /// Notes the arguments that have one value.
+  void bind(const Call& call) {
+    for (std::size_t i = 0; i < call.arguments.size(); ++i) {
+      const SymbolId parameter = network_.functions[call.function].parameters[i];
+      const Type& type = network_.types[network_.symbols[parameter].type];
+      const auto* value = std::get_if<ExprId>(&call.arguments[i]);
+      arguments_.erase(parameter);
+      if (value == nullptr) continue;
+      if (const Range given = value_of(*value); given.size() == 1 && type.range.contains(given))
+        arguments_[parameter] = given;
+    }
+  }
+
   void follow(ExprId id) {
     if (!id || ++steps_ > max_steps) return;
     const Expr::Node& node = network_.expressions[id].node;
@@ -48,8 +162,10 @@ class Stores {
       follow(list->left);
       return follow(list->right);
     }
+    inspect(id);
     if (const auto* store = std::get_if<Assign>(&node)) return check(*store, id);
     if (const auto* call = std::get_if<Call>(&node)) {
+      bind(*call);
       ++calls_;
       enter(network_.functions[call->function].body);
       --calls_;
@@ -57,7 +173,6 @@ class Stores {
     forget(id);
   }
 
- private:
   /// Follows a function as far as it has no branch.
   bool enter(StatementId id) {
     const Statement::Node& node = network_.statements[id].node;
@@ -79,9 +194,11 @@ class Stores {
     const Footprint::Cells& writes = calls_ == 0 ? footprint.writes : survey_.writes(id_);
     std::erase_if(known_, [&](const auto& entry) { return overlap(writes, {only(entry.first)}); });
     blur(writes);
+    arguments_.clear();
   }
 
   Range held(const Place& place) const {
+    if (const auto given = arguments_.find(place.symbol); given != arguments_.end()) return given->second;
     const auto found = known_.find(fixed_cell(network_, place));
     return found == known_.end() ? network_.types[place.type].range : found->second;
   }
@@ -116,11 +233,23 @@ class Stores {
                                   std::holds_alternative<Unary>(node));
     });
     const bool fits = type.kind != Type::Kind::integer || type.range.contains(stored);
-    const bool always = stored.low > type.range.high || stored.high < type.range.low;
+    const bool always = is_outside(stored, type.range);
     if (!fits && (always || (clear && (!steps || (cell && repeats_unchecked(cell))))))
       report(store, id, stored, always);
     if (!cell || !clear || !fits || type.kind != Type::Kind::integer) return forget(id);
     known_[cell] = stored;
+  }
+
+  /// True if the edge's guard reads the cell, other than in tests that all its values pass.
+  bool tests(EdgeId id, CellId cell) const {
+    if (!overlap(survey_.reads(network_.edges[id].guard), {only(cell)})) return false;
+    for (const Case& one : survey_.enabled[id]) {
+      for (const auto& [term_id, values] : one) {
+        const Term& term = survey_.reasoner.term(term_id);
+        if (values != term.domain && overlap(term.reads, {only(cell)})) return true;
+      }
+    }
+    return !survey_.reasoner.surely_possible(survey_.enabled[id]);
   }
 
   /// True if the edge lies on a loop on which no other edge tests or sets the cell.
@@ -135,8 +264,7 @@ class Stores {
       for (const EdgeId id : location.edges) {
         const Edge& edge = network_.edges[id];
         if (++looked_at > max_loop_edges) return false;
-        const bool minds =
-            overlap(survey_.writes(id), {only(cell)}) || overlap(survey_.reads(edge.guard), {only(cell)});
+        const bool minds = overlap(survey_.writes(id), {only(cell)}) || tests(id, cell);
         if (survey_.live.contains(id) && !minds && reached.insert(edge.target).second)
           waiting.push_back(edge.target);
       }
@@ -162,6 +290,7 @@ class Stores {
   EdgeId id_;
   const Edge& edge_;
   std::map<CellId, Range> known_;
+  std::map<SymbolId, Range> arguments_;
   Footprint::Cells unclear_;  // limited or changed in a way that is not followed
   int steps_ = 0;
   int calls_ = 0;  // that are being followed
@@ -171,9 +300,7 @@ class Stores {
 
 void check_ranges(Survey& survey) {
   for (const EdgeId id : survey.live) {
-    const ExprId update = survey.network.edges[id].update;
-    if (!update) continue;
-    for (const Case& guard : survey.enabled[id]) Stores(survey, id, guard).follow(update);
+    for (const Case& guard : survey.enabled[id]) Stores(survey, id, guard).check();
   }
 }
 

@@ -48,6 +48,10 @@ bool has_common_values(const Case& one, const Case& other) {
 
 }  // namespace
 
+bool Values::contains(std::int64_t value) const {
+  return low <= value && value <= high && std::find(holes.begin(), holes.end(), value) == holes.end();
+}
+
 void Values::narrow(const Values& other) {
   low = std::max(low, other.low);
   high = std::min(high, other.high);
@@ -100,6 +104,11 @@ TermId Reasoner::term_of(ExprId data) {
   const Range range = estimate(network_, data).range;
   return intern(plain ? "" : text_of(network_, data), std::move(footprint),
                 {.domain = {range.low, range.high}, .plain = plain});
+}
+
+std::int64_t Reasoner::stored(CellId cell, std::int32_t constant) const {
+  if (network_.type_of(cell).kind == Type::Kind::boolean) return constant != 0 ? 1 : 0;
+  return network_.is_clock(cell) ? constant * instants_per_unit_ : constant;
 }
 
 TermId Reasoner::intern(std::string text, Footprint footprint, Term term) {

@@ -25,6 +25,8 @@ struct Values {
   std::vector<std::int64_t> holes;
 
   bool empty() const { return low > high; }
+  bool contains(std::int64_t value) const;
+  bool operator==(const Values&) const = default;
   void narrow(const Values& other);
   /// Parts that together hold all other integers.
   std::vector<Values> complement() const;
@@ -51,6 +53,8 @@ class Reasoner {
   Condition condition(ExprId expression, bool wanted = true);
   TermId term_of(ExprId data);
   const Term& term(TermId id) const { return terms_[id]; }
+  /// The value of a cell's term after this constant is stored in the cell.
+  std::int64_t stored(CellId cell, std::int32_t constant) const;
 
   Condition both(const Condition& some, const Condition& others) const;
   /// Where `some` holds and `others` may not.

@@ -21,27 +21,71 @@ struct Timeout {
   ClockBound bound;
 };
 
-bool is_dead_end(const Network& network, const Location& location) {
-  return std::all_of(location.edges.begin(), location.edges.end(),
-                     [&](EdgeId id) { return network.edges[id].source == network.edges[id].target; });
+/// The locations from which every path comes to an end without receiving. Self-loops do not count.
+IdSet<LocationId> dead_ends_of(const Network& network, const Process& process) {
+  Table<LocationId, std::int32_t> open_exits(process.locations.size());
+  Table<LocationId, std::vector<LocationId>> sources(process.locations.size());
+  for (const EdgeId id : process.edges) {
+    const Edge& edge = network.edges[id];
+    if (edge.source == edge.target) continue;
+    ++open_exits[edge.source];
+    if (!edge.listens()) sources[edge.target].push_back(edge.source);
+  }
+  std::vector<LocationId> waiting;
+  for (const LocationId id : process.locations.ids()) {
+    if (open_exits[id] == 0) waiting.push_back(id);
+  }
+  IdSet<LocationId> dead_ends(process.locations.size());
+  while (!waiting.empty()) {
+    const LocationId id = waiting.back();
+    waiting.pop_back();
+    dead_ends.insert(id);
+    for (const LocationId source : sources[id]) {
+      if (--open_exits[source] == 0) waiting.push_back(source);
+    }
+  }
+  return dead_ends;
 }
 
-/// `x >= N` is also how a process does its own work, so it counts only if the process sends nothing or the
-/// edge leads to a dead end.
-std::vector<Timeout> timeouts_of(const Survey& survey, const Location& location, bool watches,
-                                 const IdSet<LocationId>& dead_ends) {
+/// The lower bounds on clocks in a location that also receives.
+std::vector<Timeout> timeouts_of(const Survey& survey, const Location& location) {
   std::vector<Timeout> found;
+  if (std::none_of(location.edges.begin(), location.edges.end(),
+                   [&](EdgeId id) { return survey.network.edges[id].listens(); }))
+    return found;
   for (const EdgeId id : location.edges) {
     const Edge& edge = survey.network.edges[id];
     if (!survey.live.contains(id) || edge.listens() || edge.changes_nothing()) continue;
-    const bool judges = watches || (edge.source != edge.target && dead_ends.contains(edge.target));
     walk_all<ClockBound>(survey.network, edge.guard, [&](const ClockBound& bound, ExprId comparison) {
-      const bool reached = bound.relation == BinaryOp::greater_equal || bound.relation == BinaryOp::equal;
-      const bool counts = bound.relation == BinaryOp::greater || (reached && judges);
-      if (counts && found.size() < max_timeouts) found.push_back({id, comparison, bound});
+      const bool waits = bound.relation == BinaryOp::greater || bound.relation == BinaryOp::greater_equal ||
+                         bound.relation == BinaryOp::equal;
+      if (waits && found.size() < max_timeouts) found.push_back({id, comparison, bound});
     });
   }
   return found;
+}
+
+/// True if the process sends nothing until it has taken a timeout that is itself silent.
+bool only_watches(const Survey& survey, const Process& process) {
+  const Network& network = survey.network;
+  IdSet<LocationId> reached(process.locations.size());
+  std::vector<LocationId> waiting{LocationId(network.cells[process.location].initial)};
+  reached.insert(waiting.front());
+  while (!waiting.empty()) {
+    const Location& location = process.locations[waiting.back()];
+    waiting.pop_back();
+    const std::vector<Timeout> timeouts = timeouts_of(survey, location);
+    for (const EdgeId id : location.edges) {
+      const Edge& edge = network.edges[id];
+      if (edge.sync && edge.sync->sends) return false;
+      const bool expires =
+          std::any_of(timeouts.begin(), timeouts.end(), [&](const Timeout& one) { return one.edge == id; });
+      if (expires || reached.contains(edge.target)) continue;
+      reached.insert(edge.target);
+      waiting.push_back(edge.target);
+    }
+  }
+  return true;
 }
 
 /// True if the receiving edge leaves the timeout pending, or has its effect.
@@ -87,14 +131,14 @@ Wording wording(const Survey& survey, EdgeId id, const Timeout& timeout) {
 
 void check_process(Survey& survey, const Process& process) {
   const Network& network = survey.network;
-  IdSet<LocationId> dead_ends(process.locations.size());
-  for (const LocationId id : process.locations.ids())
-    dead_ends.assign(id, is_dead_end(network, process.locations[id]));
-  bool watches = true;
-  for (const EdgeId id : process.edges) watches &= !network.edges[id].sync || network.edges[id].listens();
-
+  const IdSet<LocationId> dead_ends = dead_ends_of(network, process);
+  const bool watches = only_watches(survey, process);
   for (const Location& location : process.locations) {
-    for (const Timeout& timeout : timeouts_of(survey, location, watches, dead_ends)) {
+    for (const Timeout& timeout : timeouts_of(survey, location)) {
+      // `x >= N` is also how a process does its own work.
+      const Edge& late = network.edges[timeout.edge];
+      const bool gives_up = late.source != late.target && dead_ends.contains(late.target);
+      if (timeout.bound.relation != BinaryOp::greater && !watches && !gives_up) continue;
       for (const EdgeId id : location.edges) {
         const Edge& edge = network.edges[id];
         if (!edge.listens() || !survey.live.contains(id) || !masks(survey, id, timeout)) continue;

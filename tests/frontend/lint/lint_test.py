@@ -33,6 +33,22 @@ def tick(update, guard="true", names="int[0,3] n; int[0,9] m; int wide;"):
     return one(f"a -> a {{ guard x >= 1 && {guard}; assign x = 0, {update}; }}", names, "a")
 
 
+def alarm(edges):
+    """A process that waits for `go` in `a`, and sends `alarm` on one of these edges."""
+    return ("broadcast chan go; urgent broadcast chan alarm;\n" + process("P()", "a -> b { sync go!; }")
+            + process("Q()", edges + ", a -> c { guard x >= 17; }", "a, b, c, d") + "system P, Q;")
+
+
+def flag(restore, partner="sync c?;"):
+    return two("@a -> b { guard n == 0; sync c!; assign n = 1; }, b -> a { assign " + restore + "; }",
+               "a -> a { " + partner + " }", N + "chan c;", "a")
+
+
+def meeting(receivers):
+    return two("@a -> b { guard g > 3; sync c!; }", receivers, "clock g; chan c;")
+
+
+F = "int[0,3] n; int v[2]; void f(int[0,1] k) { n = k; }"
 N = "int[0,9] n, m;"
 ABC = "a, b, c"
 
@@ -43,7 +59,10 @@ CASES = {
         two("a -> b { assign n = 1; }", "a -> b { guard n == 0; }", "int @n;"): "Q reads it",
         two("a -> b { assign set(n); }", "a -> b { assign m = n; }",
             "int @n, m; void set(int &v) { v++; }"): "`n`",
+        two(*["a -> b { guard g == 5; assign g = 0; }"] * 2, "clock @g;"): "writes `g`",
     }, [
+        two(*["a -> b { guard g <= 5; assign g = 0; }"] * 2, "clock g;"),
+        two(*["a -> b { guard g >= 5; assign g = 5; }"] * 2, "clock g;"),
         two("a -> b { sync c!; assign n = 1; }", "a -> b { sync c?; assign m = n; }", N + "chan c;"),
         two("a -> b { guard n == 0; assign n = 1; }", "a -> b { guard n == 1; assign n = 0; }", N),
         two("a -> b { assign n = 1; }", "a -> b { guard n == 1; }", N),
@@ -85,7 +104,12 @@ CASES = {
         two("a -> b { sync go!; }", "@a -> b { sync go?; }, a -> b { guard x > 16; assign n++; }",
             "chan go; int n;"): "a late `go`",
         monitor("@a -> a { sync go?; assign x = 0; }", states="a, c"): "a late `go`",
+        alarm("@a -> b { sync go?; }, c -> d { sync alarm!; }"): "`x < 17`",
+        alarm("@a -> b { sync go?; }, c -> d { sync alarm!; }, d -> a { assign x = 0; }"): "`x < 17`",
+        alarm("@a -> b { sync go?; }, b -> d { sync alarm!; }, c -> d { sync alarm!; }"): "`x < 17`",
     }, [
+        alarm("a -> b { guard x < 17; sync go?; }, c -> d { sync alarm!; }"),
+        alarm("a -> b { sync go?; }, b -> d { sync alarm!; }, c -> a { assign x = 0; }"),
         monitor("a -> b { guard x <= 16; sync go?; }"),
         monitor("a -> b { guard x <= 16; sync go?; }", "x >= 16"),
         monitor("a -> c { sync go?; }", states="a, c"),
@@ -96,7 +120,16 @@ CASES = {
         one("@a -> b { }, b -> a { }"): "`a -> b -> a`",
         one("@a -> b { guard x >= 1; }, b -> a { }"): "`a -> b -> a`",
         two("@a -> b { sync c!; }, b -> a { }", "a -> a { sync c?; }", "chan c;", "a"): "`a -> b -> a`",
+        one("@a -> a { guard x >= 2; assign x = 2; }", states="a { x <= 2 }"): "`a -> a`",
+        one("@a -> b { guard !t; assign t = true; }, b -> a { assign t = false; }", "bool t;",
+            rest="commit a, b;"): "`a -> b -> a`",
+        one("@a -> b { guard n == 0; assign n = 1; }, b -> a { guard n == 1; assign n = 0; }", N): "no time",
+        flag("n = 0"): "`a -> b -> a`",
     }, [
+        one("a -> a { guard x >= 2; assign x = 1; }", states="a { x <= 2 }"),
+        flag("n = 2"), flag("n = 0, n++"), flag("n = 0", "guard x >= 1; sync c?; assign x = 0;"),
+        two("a -> b { guard n == 0; assign n = 0; }, b -> a { sync c!; }",
+            "a -> a { sync c?; assign n = 1; }", N + "chan c;", "a"),
         one("a -> b { guard x >= 1; }, b -> a { assign x = 0; }"),
         one("a -> b { guard n < 3; }, b -> a { assign n = 3; }", N),
         one("a -> b { guard n == 0; }, b -> a { guard n == 1; }", N),
@@ -106,7 +139,13 @@ CASES = {
     "no-whole-tick": ({
         one("@a -> b { guard x > 3 && x < 4; }"): "between two ticks",
         one("@a -> b { guard x > 3; }", "", "a { x < 4 }, b"): "between two ticks",
-    }, [one("a -> b { guard x > 3 && x <= 4; }")]),
+        meeting("a -> b { guard g < 4; sync c?; }"): "its partner `a -> b` (line 3) of Q",
+        two("a -> b { guard g > 3; sync c!; }", "@a -> b { guard g < 4; sync c?; }",
+            "clock g; broadcast chan c;"): "of P only between two ticks",
+    }, [
+        one("a -> b { guard x > 3 && x <= 4; }"),
+        meeting("a -> b { guard g <= 4; sync c?; }"), meeting("a -> b { guard x < 4; sync c?; }"),
+    ]),
     "unsent-channel": ({
         one("@a -> b { sync c?; }", "chan c;"): "sends on `c`",
     }, [two("a -> b { sync c[n]!; }", "a -> b { sync c[1]?; }", N + "chan c[10];")]),
@@ -122,7 +161,19 @@ CASES = {
         tick("@n = m", "m < 5"): "may store 4",
         tick("up()", names="int[0,3] n; void up() { @n++; }"): "may store 4",
         one("a -> b { assign @n = 10; }", N): "stores 10",
+        tick("f(@3)", names=F): "gives 3 as the parameter `k`, whose range is 0..1",
+        tick("g(4)", names="int[0,3] n; void g(int k) { @n = k; }"): "stores 4",
+        tick("v[@2] = 1", names=F): "gives 2 as an index of `v`, whose range is 0..1",
+        tick("n = 0", "v[@2] == 1", F): "an index of `v`",
+        tick("v[0] = v[@n]", "n > 1", F): "an index of `v`",
+        tick("v[0] = n / @0", names=F): "divides by 0",
+        one("a -> b { guard x >= 1; assign x = 0, @n++; }, b -> a { guard n <= 9; }", N): "may store 10",
     }, [
+        tick("f(1)", names=F), tick("v[1] = 1", names=F),
+        tick("v[i] = 1", "i < 2", F).replace("P()", "P(const int[1,2] i)"),
+        tick("v[0] = 2 < 2 ? v[2] : 0", names=F), tick("n = 0", "(n < 4 || v[2] == 1)", F),
+        tick("g(4)", names="int[0,3] n; void g(int k) { k--; n = k; }"),
+        one("a -> b { guard x >= 1; assign x = 0, n++; }, b -> a { guard n < 9; }", N),
         tick("n++", "n < 3"), tick("n++", "n != 3"), tick("n = (n + 1) % 4"),
         tick("n = n < 3 ? n + 1 : 0"),
         tick("n = m", "m < 4"), tick("n++", "n < m"), tick("wide++"), tick("n = wide"),
@@ -181,7 +232,7 @@ class Lint(ProgramTest):
         for _, quiet in CASES.values():
             for text in quiet:
                 with self.subTest(text):
-                    self.assertEqual(self.codes(text), [])
+                    self.assertEqual(self.codes(text.replace("@", "")), [])
 
     def test_every_code_has_advice_a_line_in_the_docs_and_a_test(self):
         table = (ROOT / "frontend/diagnostics/codes.cpp").read_text()
