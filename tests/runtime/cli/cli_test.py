@@ -232,7 +232,8 @@ class References(CommandTest):
                 ("m.xml", "queries: m.q", "/home/m.q:1", 0), ("m.xml", "", "line 1", 0)):
             self.write("log", log(place, "is"))
             self.scenario("uppaal: {log: log}\n" + queries, model)
-            self.assertEqual("doubtful-reference" in self.taemu("s.yaml --strict", status).stdout, status == 1)
+            summary = self.taemu("s.yaml --strict", status).stdout
+            self.assertEqual("doubtful-reference" in summary, status == 1)
 
     def test_a_log_counts_formulas_and_stays_with_them(self) -> None:
         self.scenario("uppaal: {log: log}\nqueries:\n- E<> P.b\n- {trigger: P.a, response: P.b, within: 9}\n"
@@ -369,7 +370,8 @@ class Outputs(CommandTest):
 
     def test_huge_arrays_do_not_flood_the_trace(self) -> None:
         self.write("m.xta", """int table[1001], k = 64; broadcast chan c[65];
-            process P() { state a, b; init a; trans a -> b { sync c[k]!; assign table[7] = 1; }; } system P;""")
+            process P() { state a, b; init a; trans a -> b { sync c[k]!; assign table[7] = 1; }; }
+            system P;""")
         trace = self.folder / "taemu-out/s.vcd"
         self.scenario("run: {ticks: 1}")
         self.assertIn("`table` has more than 1000", self.report("s.yaml", 0)["notes"][0])

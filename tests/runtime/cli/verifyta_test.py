@@ -14,7 +14,8 @@ QUERIES = ["E<> P.b", {"trigger": "P.a", "response": "P.b", "within": 1}, "sup: 
 AGREES = r"""
 printf '%s\n' "$1" > "$0.model"; cp "$2" "$0.queries"; echo 'Licensed to nobody'
 for n in $(seq "$(wc -l < "$2")"); do
-  printf '\033[2KVerifying formula %s at %s:%s\n -- Load: 5\r\033[2K -- Formula is satisfied.\n' "$n" "$2" "$n"
+  printf '\033[2KVerifying formula %s at %s:%s\n' "$n" "$2" "$n"
+  printf ' -- Load: 5\r\033[2K -- Formula is satisfied.\n'
 done
 """
 
@@ -61,7 +62,7 @@ class Verifyta(ProgramTest):
             "echo 'm.xta:1: syntax error' >&2; exit 2": "status 2, and said: m.xta:1: syntax error",
             "true": "status 0, and printed nothing",
             "kill -SEGV $$": "signal 11",
-            "echo 'Verifying formula 1 at q:1'; echo ' -- Formula is satisfied.'": "one verdict for each query",
+            "echo 'Verifying formula 1 at q:1'; echo ' -- Formula is satisfied.'": "one verdict for each",
             "yes": "more than 64 MiB",
         }.items():
             done = run(self.scenario(script), self.folder / "out")
@@ -82,7 +83,8 @@ class Verifyta(ProgramTest):
         self.assertEqual((self.folder / "stand in.ticks").stat().st_size, ticks)
 
     def test_a_log_stands_in_with_a_warning(self) -> None:
-        self.write("log", "".join(f"Verifying formula {n} at q:{n}\n -- Formula is satisfied.\n" for n in range(1, 5)))
+        verdict = "Verifying formula {0} at q:{0}\n -- Formula is satisfied.\n"
+        self.write("log", "".join(map(verdict.format, range(1, 5))))
         self.assertEqual(self.sources(self.scenario(AGREES, log="log"))[0], "verifyta")
         scenario = self.scenario("echo no licence", log="log")
         done = run(scenario, self.folder / "out")
