@@ -30,7 +30,7 @@ class Kernel {
   Kernel(const Kernel&) = delete;
   Kernel& operator=(const Kernel&) = delete;
   ~Kernel() {
-    if (!takes_apart_) abandoned_.push_back(std::move(design));
+    if (!takes_apart_) abandoned.push_back(std::move(design));
     design.reset();
     sc_core::sc_curr_simcontext = outer_;
   }
@@ -39,7 +39,7 @@ class Kernel {
 
  private:
   // Never destroyed, not even at exit.
-  static inline auto& abandoned_ = *new std::vector<std::unique_ptr<Design>>;
+  static inline auto& abandoned = *new std::vector<std::unique_ptr<Design>>;
   bool takes_apart_;
   sc_core::sc_simcontext* outer_ = std::exchange(sc_core::sc_curr_simcontext, &design->context);
 };

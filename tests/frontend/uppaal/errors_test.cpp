@@ -307,14 +307,13 @@ TEST(Errors, AreAllReportedInOnePass) {
            "@m2 = 1; }"),
       globals("int f(int @) { n++; return 1; } const int v = f(); int w[2] = {1 @2}, u; int g() { return @m; "
               "} int h[g()];"),
-      "process P() { int v @state l; init l; trans l -> l { guard v +@; }, l -> l { guard @m; } @l -> l {},"
-      " l -> @k {}; } system P, @Q;",
-      "process P() { state l @k; init l; } process Q() { void f() { @state l; init l; } A = P(); system A, "
-      "Q, @R;",
+      ("process P() { int v @state l; init l; trans l -> l { guard v +@; }, l -> l { guard @m; } @l -> l {},"
+       " l -> @k {}; } system P, @Q;"),
+      ("process P() { state l @k; init l; } process Q() { void f() { @state l; init l; } A = P(); system A, "
+       "Q, @R;"),
       "process P(const int[0,99] i) { state l {@m}; init l; } A = P(1); B = @P(); system P, A, B;",
-      "const N 2; process P { state l; init l; trans l -> l { guard N, @; }, l -> l { guard @m, N; }; } "
-      "system "
-      "P;",
+      ("const N 2; process P { state l; init l; trans l -> l { guard N, @; }, l -> l { guard @m, N; }; } "
+       "system P;"),
       globals("@hybrid clock h; @double d; int v = d + h; @import \"a\" { int f(); }; int w = f();"),
       xml_edge("<label kind='guard'>n +@</label><label kind='synchronisation'>@d!</label>@<label "
                "kind='odd'>1</label>"),
