@@ -10,6 +10,10 @@ function(taemu_warnings target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${TAEMU_WERROR}>:-Werror>)
+  # These depend on the optimiser, and g++ 13 raises them falsely inside its own std::variant and std::vector.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    target_compile_options(${target} PRIVATE -Wno-error=maybe-uninitialized -Wno-error=array-bounds)
+  endif()
 endfunction()
 
 # taemu_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the library taemu_NAME.

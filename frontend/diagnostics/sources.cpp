@@ -46,8 +46,8 @@ FileId Sources::add(std::string name, std::string text) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
   std::vector<std::size_t> line_starts{0};
-  for (std::size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n', end + 1)) {
-    line_starts.push_back(end + 1);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) line_starts.push_back(i + 1);
   }
   std::vector<std::size_t> block_starts{0};
   for (std::size_t start = 0; start < text.size(); start += block_bytes) {

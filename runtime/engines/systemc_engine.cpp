@@ -17,6 +17,19 @@ constexpr std::size_t most_processes_to_take_apart = 200;
 
 /// One elaborated tester. A simulation context elaborates only once, so each has its own.
 struct Design {
+  Design() = default;
+  Design(const Design&) = delete;
+  Design& operator=(const Design&) = delete;
+  ~Design() {
+    tracer.reset();
+    tester.reset();
+    clock.reset();
+    // Only a look for the next event frees those that were just cancelled; the context itself would leak
+    // them.
+    sc_core::sc_time none;
+    context.next_time(none);
+  }
+
   sc_core::sc_simcontext context;
   std::optional<BaseClock> clock;
   std::optional<Tester> tester;

@@ -66,6 +66,15 @@ TEST(Diagnostic, ShowsTheLineWithACaret) {
             "      = to silence it, add the comment `// taemu: allow channel-kind` here");
 }
 
+TEST(Sources, CountEveryKindOfLineEnd) {
+  Sources sources;
+  const FileId file = sources.add("m.xta", "a\rb\r\nc\nd");
+  for (const auto& [offset, line] : {std::pair{0, 1}, {2, 2}, {5, 3}, {7, 4}}) {
+    EXPECT_EQ(sources.origin_at(file, offset), (Origin{file, line, 1}));
+    EXPECT_EQ(sources.line({file, line, 1}), sources.text(file).substr(offset, 1));
+  }
+}
+
 TEST(Diagnostic, ShowsOnlyPartOfALongLine) {
   Sources sources;
   const FileId file = sources.add("m.xml", std::string(5000, '.') + "X" + std::string(5000, '.'));
