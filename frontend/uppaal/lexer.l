@@ -61,7 +61,8 @@ void Scanner::advance(std::size_t length) {
       origin_ = passage_.anchors[next_anchor_++].origin;
     }
     if (offset_ == end) return;
-    if (passage_.text[offset_] == '\n') {
+    const std::string_view rest = std::string_view(passage_.text).substr(offset_);
+    if (rest.starts_with('\n') || (rest.starts_with('\r') && !rest.starts_with("\r\n"))) {
       ++origin_.line;
       origin_.column = 1;
     } else if (starts_character(passage_.text[offset_])) {

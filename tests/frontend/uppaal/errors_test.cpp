@@ -338,6 +338,14 @@ TEST(Errors, AreAllReportedInOnePass) {
   }
 }
 
+TEST(Errors, AreOnTheSameLineWhateverEndsTheLines) {
+  for (const char* end : {"\n", "\r\n", "\r"}) {
+    const std::string text =
+        fmt::format("// one{0}int v;{0}int w = typo;{0}process P() {{ state l; init l; }} system P;", end);
+    EXPECT_THAT([&] { Example{text}; }, ::testing::ThrowsMessage<BadInput>(HasSubstr("model.xta:3:9")));
+  }
+}
+
 TEST(Errors, StopAtTheirCap) {
   for (const char* mistake : {"int 1;", "bool n;"}) {
     try {
