@@ -31,5 +31,7 @@ void replay(const std::string& folder) {
 
 TEST(Fuzzing, TheSeedsReachTheirParsers) { replay("fuzz/seeds"); }
 
+TEST(Fuzzing, OldFindsStayMended) { replay("regressions"); }
+
 }  // namespace
 }  // namespace taemu::testing
