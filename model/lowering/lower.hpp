@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+
+#include "model/circuit/circuit.hpp"
+#include "model/network/query.hpp"
+
+namespace taemu {
+
+struct Plan;
+
+/// All that decides the exported tester.
+struct Blueprint {
+  const Plan& plan;
+  std::span<const Query> queries;
+  std::int64_t divider = 50;  // with room for two rounds
+  std::uint64_t seed = 1;
+  bool readback = true;
+};
+
+/// The tester of docs/tester.md as a circuit, optimised. Throws Refusal, with its place, for a loop that has
+/// no bound and for a model that is past a limit.
+hw::Circuit build_circuit(const Blueprint& blueprint);
+
+}  // namespace taemu
