@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "frontend/verifyta/log.hpp"
-#include "runtime/report/output.hpp"
 #include "runtime/tools/program.hpp"
 #include "runtime/verdicts/recorded.hpp"
 
@@ -35,10 +34,9 @@ ProgramResult call(const Scenario& scenario, std::span<const ReadQuery> queries,
                    const std::function<bool()>& should_stop) {
   const ScratchFolder scratch;
   const std::string query_file = scratch.path() / "queries.q";
-  std::ostringstream unused;
-  Output output(query_file, unused);
-  for (const ReadQuery& read : queries) output.write(read.query.formula + "\n");
-  output.commit();
+  std::string text;
+  for (const ReadQuery& read : queries) text += read.query.formula + "\n";
+  write_file(query_file, text);
   return run_program(
       {scenario.verifyta.value_or(PlacedPath{"verifyta"}).value, absolute(scenario.model.value), query_file},
       {scenario.verifyta_time_limit, max_file_bytes, should_stop});
@@ -78,10 +76,7 @@ Trouble trouble_of(const Scenario& scenario, const ProgramResult& result) {
     return {"verifyta wants a licence" + said,
             "give it a key with `verifyta --key KEY --lease HOURS`; or " + use_log};
   }
-  const std::string end = result.end == End::signalled ? fmt::format("was ended by signal {} ({})",
-                                                                     result.code, strsignal(result.code))
-                                                       : fmt::format("ended with status {}", result.code);
-  return {fmt::format("verifyta did not give one verdict for each query. It {}{}", end, said),
+  return {fmt::format("verifyta did not give one verdict for each query. It {}{}", ending_text(result), said),
           "run it by hand on the model; or " + use_log};
 }
 

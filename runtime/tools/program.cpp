@@ -2,13 +2,17 @@
 
 #include <array>
 #include <csignal>
+#include <cstring>
 #include <fcntl.h>
+#include <fstream>
 #include <optional>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <system_error>
 #include <unistd.h>
+
+#include <fmt/format.h>
 
 namespace taemu {
 namespace {
@@ -44,12 +48,14 @@ class Pipe {
 };
 
 /// Starts the program in a process group of its own, since tools are often scripts that start others.
-int spawn(pid_t& child, std::vector<std::string> arguments, const Pipe& out, const Pipe& err) {
+int spawn(pid_t& child, std::vector<std::string> arguments, const std::filesystem::path& folder,
+          const Pipe& out, const Pipe& err) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&files, out.writer(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&files, err.writer(), STDERR_FILENO);
+  if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&files, folder.c_str());
   sigset_t all_signals;
   sigfillset(&all_signals);
   posix_spawnattr_t attributes;
@@ -71,23 +77,41 @@ bool has_ended(pid_t child) {
   return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
+/// Tools say what went wrong at the end, and on standard error if they use it.
+std::string last_lines(const ProgramResult& result) {
+  constexpr std::size_t most_lines = 12;
+  constexpr std::size_t most_bytes = 2000;
+  constexpr std::string_view blanks = " \t\r\n";
+  std::string_view text = result.err.find_first_not_of(blanks) == std::string::npos ? result.out : result.err;
+  text = text.substr(0, text.find_last_not_of(blanks) + 1);
+  text.remove_prefix(text.size() - std::min(text.size(), most_bytes));
+  std::string lines;
+  for (std::size_t count = 0; count < most_lines && !text.empty(); ++count) {
+    const std::size_t start = text.rfind('\n') + 1;
+    lines.insert(0, fmt::format("\n  {}", text.substr(start)));
+    text = text.substr(0, start == 0 ? 0 : start - 1);
+  }
+  return lines.empty() ? ", and printed nothing" : ", and said:" + lines;
+}
+
 }  // namespace
 
-ProgramResult run_program(const std::vector<std::string>& arguments, const ProgramLimits& limits) {
+ProgramResult run_program(const std::vector<std::string>& arguments, const ProgramLimits& limits,
+                          const std::filesystem::path& folder) {
   const Pipe out;
   const Pipe err;
   pid_t child = 0;
-  if (const int error = spawn(child, arguments, out, err)) return {End::not_started, error};
+  if (const int error = spawn(child, arguments, folder, out, err)) return {End::not_started, error};
 
   ProgramResult result;
-  const auto deadline = std::chrono::steady_clock::now() + limits.time;
+  const auto start = std::chrono::steady_clock::now();
   while (result.end == End::exited) {
     const bool ended = has_ended(child);
     const bool got_out = out.read_into(result.out);
     const bool got_any = err.read_into(result.err) || got_out;
     if (ended && !got_any) break;
     if (result.out.size() + result.err.size() > limits.output_bytes) result.end = End::too_much_output;
-    if (std::chrono::steady_clock::now() > deadline) result.end = End::timed_out;
+    if (limits.time && std::chrono::steady_clock::now() - start > *limits.time) result.end = End::timed_out;
     if (limits.should_stop && limits.should_stop()) result.end = End::stopped;
     std::array<pollfd, 2> readers{{{out.reader(), POLLIN, 0}, {err.reader(), POLLIN, 0}}};
     constexpr int wait_ms = 10;
@@ -99,6 +123,49 @@ ProgramResult run_program(const std::vector<std::string>& arguments, const Progr
   if (result.end == End::exited && WIFSIGNALED(status)) result.end = End::signalled;
   result.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
   return result;
+}
+
+std::string ending_text(const ProgramResult& result) {
+  if (result.end != End::signalled) return fmt::format("ended with status {}", result.code);
+  return fmt::format("was ended by signal {} ({})", result.code, strsignal(result.code));
+}
+
+std::optional<std::string> run_tool(const Tool& tool, const std::vector<std::string>& arguments,
+                                    const std::filesystem::path& folder,
+                                    const std::function<bool()>& should_stop) {
+  constexpr std::size_t most_mebibytes = 256;
+  std::vector<std::string> command{std::string(tool.program)};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  const ProgramResult result =
+      run_program(command, {.output_bytes = most_mebibytes << 20, .should_stop = should_stop}, folder);
+  if (result.end == End::stopped) return std::nullopt;
+  if (result.end == End::not_started) {
+    throw ToolFailure(fmt::format("error: cannot start {}: {}\nhelp: it is in the Debian package {}",
+                                  tool.program, std::strerror(result.code), tool.package));
+  }
+  if (result.end == End::too_much_output)
+    throw ToolFailure(fmt::format("error: {} printed more than {} MiB", tool.program, most_mebibytes));
+  if (result.end != End::exited || result.code != 0)
+    throw ToolFailure(fmt::format("error: {} {}{}", tool.program, ending_text(result), last_lines(result)));
+  return result.out + result.err;
+}
+
+void write_file(const std::filesystem::path& path, std::string_view text) {
+  const std::filesystem::path draft =
+      path.parent_path() / fmt::format(".{}.{}.tmp", path.filename().string(), getpid());
+  std::error_code error;
+  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), error);
+  if (!error) {
+    std::ofstream file(draft, std::ios::binary);
+    file << text;
+    file.close();
+    if (!file) error.assign(errno, std::generic_category());
+  }
+  if (!error) std::filesystem::rename(draft, path, error);
+  if (!error) return;
+  std::error_code ignored;
+  std::filesystem::remove(draft, ignored);
+  throw std::system_error(error, "cannot write " + path.string());
 }
 
 ScratchFolder::ScratchFolder() {

@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace taemu {
@@ -17,7 +19,7 @@ class ToolFailure : public std::runtime_error {
 };
 
 struct ProgramLimits {
-  std::chrono::milliseconds time{};
+  std::optional<std::chrono::milliseconds> time;
   std::size_t output_bytes = 0;
   std::function<bool()> should_stop;
 };
@@ -31,8 +33,28 @@ struct ProgramResult {
   std::string err;
 };
 
-/// Runs a program with no shell and no input. When this returns, all that it started has been ended.
-ProgramResult run_program(const std::vector<std::string>& arguments, const ProgramLimits& limits);
+/// Runs a program with no shell and no input, in `folder` if one is given. When this returns, all that it
+/// started has been ended.
+ProgramResult run_program(const std::vector<std::string>& arguments, const ProgramLimits& limits,
+                          const std::filesystem::path& folder = {});
+
+/// Such as "ended with status 1", for a program that exited or was signalled.
+std::string ending_text(const ProgramResult& result);
+
+/// A program that only some commands need, and the Debian package that has it.
+struct Tool {
+  std::string_view program;
+  std::string_view package;
+};
+
+/// Runs a tool in `folder`, for as long as it takes. Gives its standard output and then its standard error,
+/// or nothing if it was stopped. Throws ToolFailure if it is missing or fails.
+std::optional<std::string> run_tool(const Tool& tool, const std::vector<std::string>& arguments,
+                                    const std::filesystem::path& folder,
+                                    const std::function<bool()>& should_stop);
+
+/// The file appears whole or not at all. Makes its folder if that is missing. Throws std::system_error.
+void write_file(const std::filesystem::path& path, std::string_view text);
 
 /// A new folder for temporary files, removed with all in it.
 class ScratchFolder {
