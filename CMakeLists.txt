@@ -20,7 +20,8 @@ find_package(fmt REQUIRED)
 foreach(folder
     model/network model/semantics model/tester model/systemc
     frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario frontend/lint
-    runtime/engines runtime/verdicts runtime/trace runtime/report runtime/tools runtime/campaign runtime/cli)
+    runtime/engines runtime/verdicts runtime/trace runtime/report runtime/tools runtime/synth
+    runtime/campaign runtime/cli)
   add_subdirectory(${folder})
 endforeach()
 

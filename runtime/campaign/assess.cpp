@@ -8,24 +8,6 @@
 namespace taemu {
 namespace {
 
-RunSetup setup_of(const Scenario& scenario, const RunOptions& options, bool strict) {
-  RunSetup setup{.model = scenario.model.value.string(),
-                 .hertz = scenario.clock.hertz,
-                 .divider = options.divider,
-                 .auto_divider = scenario.clock.auto_divider,
-                 .resolution = scenario.clock.resolution,
-                 .timers = scenario.clock.timers,
-                 .policy = scenario.run.policy,
-                 .seed = options.seed,
-                 .ticks = options.ticks,
-                 .rules = {scenario.run.expect_fault, scenario.run.max_slips, strict}};
-  for (const ConstantOverride& constant : scenario.constants)
-    setup.constants.emplace_back(constant.name, constant.value);
-  for (const PolicyRule& rule : scenario.run.policy_rules)
-    setup.policy_rules.emplace_back(rule.name.value, rule.policy);
-  return setup;
-}
-
 std::vector<StepText> texts_of(const Network& network, const std::vector<Step>& steps) {
   std::vector<StepText> texts;
   for (const Step& step : steps) {
@@ -57,6 +39,24 @@ FinalState final_state(const Network& network, const State& state) {
 }
 
 }  // namespace
+
+RunSetup setup_of(const Scenario& scenario, const RunOptions& options, bool strict) {
+  RunSetup setup{.model = scenario.model.value.string(),
+                 .hertz = scenario.clock.hertz,
+                 .divider = options.divider,
+                 .auto_divider = scenario.clock.auto_divider,
+                 .resolution = scenario.clock.resolution,
+                 .timers = scenario.clock.timers,
+                 .policy = scenario.run.policy,
+                 .seed = options.seed,
+                 .ticks = options.ticks,
+                 .rules = {scenario.run.expect_fault, scenario.run.max_slips, strict}};
+  for (const ConstantOverride& constant : scenario.constants)
+    setup.constants.emplace_back(constant.name, constant.value);
+  for (const PolicyRule& rule : scenario.run.policy_rules)
+    setup.policy_rules.emplace_back(rule.name.value, rule.policy);
+  return setup;
+}
 
 RunReport assess(const Prepared& prepared, const RunOptions& options, RunResult result, bool strict) {
   const Network& network = prepared.network();

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<BatchEntry> entries_in(const fs::path& folder, Purpose purpose) {
+std::vector<BatchEntry> entries_in(const fs::path& folder, Command command) {
   std::vector<BatchEntry> entries;
   std::vector<BatchEntry> models;
   std::vector<std::string> passed_over;
@@ -31,7 +31,7 @@ std::vector<BatchEntry> entries_in(const fs::path& folder, Purpose purpose) {
     if (extension == ".yml") passed_over.push_back(file->path().string());
     if (extension == ".xml" || extension == ".xta" || extension == ".ta") models.push_back(entry);
   }
-  if (entries.empty() && purpose == Purpose::lint) entries = std::move(models);
+  if (entries.empty() && command == Command::lint) entries = std::move(models);
   std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) { return a.path < b.path; });
   if (error) {
     entries.push_back({folder.string(), folder,
@@ -39,7 +39,7 @@ std::vector<BatchEntry> entries_in(const fs::path& folder, Purpose purpose) {
   } else if (entries.empty()) {
     entries.push_back({folder.string(), folder,
                        fmt::format("the folder {} holds no *.yaml{}", folder.string(),
-                                   purpose == Purpose::lint ? " and no model" : "")});
+                                   command == Command::lint ? " and no model" : "")});
   }
   std::sort(passed_over.begin(), passed_over.end());
   entries.front().passed_over = std::move(passed_over);
@@ -48,7 +48,7 @@ std::vector<BatchEntry> entries_in(const fs::path& folder, Purpose purpose) {
 
 }  // namespace
 
-std::vector<BatchEntry> collect_batch(std::span<const std::string> arguments, Purpose purpose) {
+std::vector<BatchEntry> collect_batch(std::span<const std::string> arguments, Command command) {
   if (arguments.empty())
     throw BadInput(
         Diagnostic{.code = Code::usage, .message = "name a scenario, a model, or a folder of scenarios"});
@@ -56,13 +56,13 @@ std::vector<BatchEntry> collect_batch(std::span<const std::string> arguments, Pu
   for (const fs::path path : arguments) {
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) {
-      const std::vector<BatchEntry> found = entries_in(path, purpose);
+      const std::vector<BatchEntry> found = entries_in(path, command);
       batch.insert(batch.end(), found.begin(), found.end());
     } else {
       batch.push_back({path.stem().string(), path});
     }
   }
-  if (purpose == Purpose::lint) return batch;
+  if (command == Command::lint) return batch;
   std::map<std::string, fs::path> owners;
   for (BatchEntry& entry : batch) {
     if (!entry.problem.empty()) continue;

@@ -20,12 +20,10 @@ struct BatchEntry {
   std::vector<std::string> passed_over;  // in the first entry of a folder: its *.yml, which are not taken
 };
 
-enum class Purpose : std::uint8_t { run, lint };
-
 /// The named files in their order, with each folder replaced by its *.yaml, recursively and sorted.
 /// Lint takes the models of a folder that has no scenario, and lets names repeat. Throws BadInput if no file
 /// is named.
-std::vector<BatchEntry> collect_batch(std::span<const std::string> arguments, Purpose purpose = Purpose::run);
+std::vector<BatchEntry> collect_batch(std::span<const std::string> arguments, Command command = Command::run);
 
 /// Does a command's work on one entry. Whatever that throws becomes the entry's error and status, so that the
 /// batch can go on.

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "frontend/scenario/policies.hpp"
+#include "frontend/scenario/timing.hpp"
+#include "model/tester/timers.hpp"
 #include "runtime/campaign/requirements.hpp"
 
 namespace taemu {
@@ -35,6 +37,27 @@ Prepared prepare(Sources& sources, const std::filesystem::path& path, std::span<
   prepared.warnings.insert(prepared.warnings.end(), misspelt.begin(), misspelt.end());
   prepared.allowances.drop_silenced(prepared.warnings);
   return prepared;
+}
+
+Prepared prepare_without_references(Sources& sources, const std::filesystem::path& path,
+                                    std::vector<Override> overrides) {
+  overrides.push_back({"reference", "none"});
+  return prepare(sources, path, overrides);
+}
+
+RunOptions settle_run(const Sources& sources, const Prepared& prepared,
+                      std::function<bool(Tick)> should_stop) {
+  const Scenario& scenario = prepared.scenario;
+  RunOptions options{.ticks = run_ticks(sources, scenario),
+                     .seed = scenario.run.seed,
+                     .stop_on_fault = scenario.run.stop_on_fault,
+                     .should_stop = std::move(should_stop)};
+  const std::int64_t round_length = TimerPlan(prepared.network(), prepared.settings).round_length();
+  const std::optional<std::int64_t> fixed = fixed_divider(sources, scenario.clock, round_length);
+  check_cycles(sources, scenario, fixed.value_or(2 * round_length));
+  options.divider = fixed ? *fixed : find_divider(prepared.network(), prepared.settings, options);
+  check_cycles(sources, scenario, options.divider);
+  return options;
 }
 
 }  // namespace taemu

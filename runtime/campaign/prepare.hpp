@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,5 +28,14 @@ struct Prepared {
 
 /// `sources` must outlive the result. Throws BadInput.
 Prepared prepare(Sources& sources, const std::filesystem::path& path, std::span<const Override> overrides);
+
+/// For the commands that judge no query: it reads no saved verdicts.
+Prepared prepare_without_references(Sources& sources, const std::filesystem::path& path,
+                                    std::vector<Override> overrides);
+
+/// The ticks, the divider and the seed of the scenario's run. For `--divider auto` that takes a run of its
+/// own. Throws BadInput and Refusal.
+RunOptions settle_run(const Sources& sources, const Prepared& prepared,
+                      std::function<bool(Tick)> should_stop);
 
 }  // namespace taemu

@@ -3,9 +3,12 @@
 #include <filesystem>
 #include <vector>
 
-#include "frontend/scenario/scenario.hpp"
+#include "runtime/campaign/prepare.hpp"
 
 namespace taemu {
+
+/// Warnings for the errors in the model's own queries, unless they are silenced.
+std::vector<Diagnostic> unreadable_queries(Prepared& prepared);
 
 /// All warnings about a scenario or a model that are not silenced, in file order. Throws BadInput.
 std::vector<Diagnostic> review(Sources& sources, const std::filesystem::path& path,

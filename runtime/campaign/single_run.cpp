@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "frontend/scenario/timing.hpp"
 #include "runtime/campaign/assess.hpp"
 #include "runtime/campaign/window.hpp"
 #include "runtime/trace/trace.hpp"
@@ -21,16 +20,8 @@ class SingleRun {
         scenario_(prepared.scenario),
         request_(request),
         queries_(prepared.queries()),
-        options_{.ticks = run_ticks(sources, scenario_),
-                 .seed = scenario_.run.seed,
-                 .stop_on_fault = scenario_.run.stop_on_fault,
-                 .every_cycle = request.every_cycle,
-                 .should_stop = request.should_stop} {
-    const std::int64_t round_length = TimerPlan(prepared.network(), prepared.settings).round_length();
-    const std::optional<std::int64_t> fixed = fixed_divider(sources, scenario_.clock, round_length);
-    check_cycles(sources, scenario_, fixed.value_or(2 * round_length));
-    options_.divider = fixed ? *fixed : find_divider(prepared.network(), prepared.settings, options_);
-    check_cycles(sources, scenario_, options_.divider);
+        options_(settle_run(sources, prepared, request.should_stop)) {
+    options_.every_cycle = request.every_cycle;
   }
 
   RunReport run() {

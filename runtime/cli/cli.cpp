@@ -2,35 +2,24 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 
 #include <fmt/format.h>
 
 #include "runtime/campaign/batch.hpp"
 #include "runtime/cli/commands.hpp"
+#include "runtime/cli/help.hpp"
 #include "runtime/report/output.hpp"
 #include "runtime/report/text.hpp"
 
 namespace taemu {
 namespace {
 
-struct Command {
-  std::string_view name;
-  ExitStatus (*run)(const Options& options, const Console& console);
-  Purpose purpose = Purpose::run;
-};
+/// In the order of Command.
+constexpr std::array commands{run_command, lint_command, export_command, cosim_command, synth_command};
 
-/// A name with no function is reserved, so that it is not mistaken for a file.
-constexpr std::array commands{
-    Command{"run", run_command},
-    Command{"init"},
-    Command{"lint", lint_command, Purpose::lint},
-    Command{"verify"},
-    Command{"export"},
-    Command{"cosim"},
-    Command{"synth"},
-    Command{"view"},
-    Command{"merge"},
-};
+/// These names are kept for later, so that they are not mistaken for files.
+constexpr auto reserved = words("init", "verify", "view", "merge");
 
 ExitStatus print(const Console& console, const std::string& text) {
   Output output("-", console.out);
@@ -40,23 +29,29 @@ ExitStatus print(const Console& console, const std::string& text) {
 }
 
 ExitStatus dispatch(std::span<const std::string> arguments, const Console& console) {
-  const auto* command = std::find_if(commands.begin(), commands.end(), [&](const Command& candidate) {
-    return !arguments.empty() && arguments.front() == candidate.name;
-  });
-  if (command == commands.end()) {
-    command = commands.begin();
-  } else {
-    arguments = arguments.subspan(1);
-  }
-  if (command->run == nullptr)
-    throw usage_error(fmt::format("this version of taemu does not have the command '{}'", command->name));
-  const Options options = parse_options(arguments, command->purpose);
-  if (options.help) return print(console, help_text(command->purpose));
+  const std::string first = arguments.empty() ? "" : arguments.front();
+  if (std::find(reserved.begin(), reserved.end(), first) != reserved.end())
+    throw usage_error(fmt::format("this version of taemu does not have the command '{}'", first));
+  constexpr auto names = words_of(Command{});
+  static_assert(names.size() == commands.size());
+  const auto* name = std::find(names.begin(), names.end(), first);
+  const bool named = name != names.end();
+  const Command command = named ? static_cast<Command>(name - names.begin()) : Command::run;
+  const Options options = parse_options(arguments.subspan(named ? 1 : 0), command);
+  if (options.help) return print(console, help_text(command));
   if (options.version) return print(console, "taemu " TAEMU_VERSION "\n");
-  return command->run(options, console);
+  return commands.at(static_cast<std::size_t>(command))(options, console);
 }
 
 }  // namespace
+
+std::function<bool()> stop_rule(const Options& options, const Console& console) {
+  using Clock = std::chrono::steady_clock;
+  if (!options.time_limit) return console.interrupted;
+  return [&console, end = Clock::now() + *options.time_limit] {
+    return console.interrupted() || Clock::now() >= end;
+  };
+}
 
 ExitStatus run_command_line(std::span<const std::string> arguments, const Console& console) {
   try {

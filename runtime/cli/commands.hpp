@@ -3,11 +3,18 @@
 #include "runtime/cli/cli.hpp"
 #include "runtime/cli/options.hpp"
 
-// Each command has a file of its own. They throw BadInput for bad usage.
+// The commands throw BadInput for bad usage.
 
 namespace taemu {
 
 ExitStatus run_command(const Options& options, const Console& console);
 ExitStatus lint_command(const Options& options, const Console& console);
+ExitStatus export_command(const Options& options, const Console& console);
+ExitStatus cosim_command(const Options& options, const Console& console);
+ExitStatus synth_command(const Options& options, const Console& console);
+
+/// True after an interrupt, or once the time limit has passed. The limit starts now, and covers a whole
+/// batch.
+std::function<bool()> stop_rule(const Options& options, const Console& console);
 
 }  // namespace taemu

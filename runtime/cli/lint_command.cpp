@@ -7,17 +7,15 @@
 namespace taemu {
 
 ExitStatus lint_command(const Options& options, const Console& console) {
-  const std::vector<BatchEntry> batch = collect_batch(options.files, Purpose::lint);
+  const std::vector<BatchEntry> batch = collect_batch(options.files, Command::lint);
   Reporter reporter(options, batch, console);
   for (const BatchEntry& entry : batch) {
-    ScenarioReport report = attempt(entry, [&](Sources& sources, ScenarioReport& found) {
+    reporter.add(attempt(entry, [&](Sources& sources, ScenarioReport& found) {
       if (console.interrupted())
         throw std::system_error(std::make_error_code(std::errc::operation_canceled), "lint was interrupted");
       found.diagnostics = review(sources, entry.path, options.overrides);
       if (options.strict && !found.diagnostics.empty()) found.status = ExitStatus::failed;
-    });
-    report.linted = true;
-    reporter.add(std::move(report));
+    }));
   }
   return reporter.finish();
 }

@@ -16,8 +16,22 @@ namespace {
 
 namespace po = boost::program_options;
 
+/// A set of commands.
+using Commands = unsigned;
+
+constexpr Commands only(Command command) { return 1U << static_cast<unsigned>(command); }
+
+constexpr Commands run = only(Command::run);
+constexpr Commands lint = only(Command::lint);
+constexpr Commands exporting = only(Command::exporting);
+constexpr Commands cosim = only(Command::cosim);
+constexpr Commands synth = only(Command::synth);
+constexpr Commands hardware = exporting | cosim | synth;
+constexpr Commands all = run | lint | hardware;
+
+/// An option has several rows if its help differs between commands.
 struct OptionSpec {
-  std::string_view heading;  // in the help; empty for the heading above
+  Commands commands = 0;  // that take it; none for a heading in the help
   std::string_view name;
   std::string_view value;  // empty for a switch
   std::string_view help;   // empty for one that the help leaves out
@@ -44,125 +58,95 @@ void refuse(Options& /*options*/, const std::string& /*text*/) {
   throw BadValue("is not in this version of taemu");
 }
 
-constexpr std::array specs{
-    OptionSpec{"The run (these override the scenario)", "ticks", "N", "length of the run (default 1000)"},
-    OptionSpec{"", "divider", "N|auto", "cycles in a tick (default 50); auto finds the least"},
-    OptionSpec{"", "resolution", "N", "ticks in a model time unit (default 1)"},
-    OptionSpec{"", "timers", "wide|narrow", "64-bit stamps (default), or saturating counters"},
-    OptionSpec{"", "policy", "[PROCESS=]POLICY", "eager (default), lazy or random; repeatable", nullptr,
-               true},
-    OptionSpec{"", "constant", "NAME=N", "new value for a global constant; repeatable", nullptr, true},
-    OptionSpec{"", "seed", "N", "seed of the random policy (default 1)"},
-    OptionSpec{"", "engine", "systemc", "the engine that runs the tester"},
-    OptionSpec{"", "every-cycle", "", "clock every module on every edge; slow, same result",
-               turn_on<&Options::every_cycle>},
-    OptionSpec{"", "time-limit", "SECONDS", "stop early, fail, and still write the reports", take_time_limit},
-    OptionSpec{"Verdicts", "queries", "FILE.q", "check these queries in place of all others"},
-    OptionSpec{"", "reference", "SOURCE", "auto (default), none, verifyta, log or model"},
-    OptionSpec{"", "strict", "", "fail on warnings, slips and untested queries", turn_on<&Options::strict>},
-    OptionSpec{"", "allow", "CODE", "silence a warning; repeatable", nullptr, true},
-    OptionSpec{"Output (a FILE of - is standard output)", "out", "DIR",
-               "folder for the traces (default taemu-out)", keep<&Options::out>},
-    OptionSpec{"", "no-trace", "", "write no trace", turn_on<&Options::no_trace>},
-    OptionSpec{"", "json", "FILE", "write the JSON report", keep<&Options::json>},
-    OptionSpec{"", "junit", "FILE", "write the JUnit report", keep<&Options::junit>},
-    OptionSpec{"", "steps", "FILE", "write a line of JSON for each transition", keep<&Options::steps>},
-    OptionSpec{"", "help", "", "print this help", turn_on<&Options::help>},
-    OptionSpec{"", "version", "", "print the version", turn_on<&Options::version>},
-    OptionSpec{"", "runs", "N", ""},
-    OptionSpec{"", "jobs", "N", "", refuse},
-    OptionSpec{"", "shard", "I/N", "", refuse},
-    OptionSpec{"", "html", "FILE", "", refuse},
-};
-
-/// The options that lint takes, and what they mean to it. Its help leaves out one with no text.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 11> lint_options{{
-    {"resolution", "ticks in a model time unit (default 1)"},
-    {"policy", "eager (default), lazy or random; repeatable"},
-    {"constant", "new value for a global constant; repeatable"},
-    {"queries", "read these queries in place of the scenario's"},
-    {"strict", "fail on warnings"},
-    {"allow", "silence a warning; repeatable"},
-    {"out", ""},  // lint writes nothing there, but scripts pass it to every command
-    {"json", "write the JSON report; - is standard output"},
-    {"junit", "write the JUnit report"},
-    {"help", "print this help"},
-    {"version", ""},
-}};
-
-std::optional<std::string_view> lint_help(const OptionSpec& spec) {
-  for (const auto& [name, help] : lint_options) {
-    if (name == spec.name) return help;
-  }
-  return std::nullopt;
+template <class Enum, std::optional<Enum> Options::*choice>
+void choose(Options& options, const std::string& text) {
+  options.*choice = parse_word<Enum>(text);
 }
 
-constexpr std::string_view lint_head =
-    R"(Check UPPAAL models without running them, and say where the hardware will differ.
+constexpr OptionSpec heading(std::string_view text) { return {.help = text}; }
 
-Usage: taemu lint FILE... [OPTION...]
+constexpr std::array specs{
+    heading("The hardware"),
+    OptionSpec{exporting, "to", "FORMAT", "verilog, vhdl, mcode, xta or graphml; required",
+               choose<ExportFormat, &Options::format>},
+    OptionSpec{cosim, "with", "SIMULATOR", "icarus, verilator, ghdl or octave; required",
+               choose<Simulator, &Options::simulator>},
+    OptionSpec{cosim, "from", "DIR", "check the export in this folder, not a new one", keep<&Options::from>},
+    OptionSpec{hardware, "no-readback", "", "leave out the ports addr and rdata",
+               turn_on<&Options::no_readback>},
 
-A FILE is a scenario (.yaml), a model, or a folder of scenarios or of models.
+    heading("The run (these override the scenario)"),
+    OptionSpec{run | cosim, "ticks", "N", "length of the run (default 1000)"},
+    OptionSpec{exporting | synth, "ticks", "N", "length of the run for --divider auto (default 1000)"},
+    OptionSpec{run | hardware, "divider", "N|auto", "cycles in a tick (default 50); auto finds the least"},
+    OptionSpec{all, "resolution", "N", "ticks in a model time unit (default 1)"},
+    OptionSpec{run | hardware, "timers", "wide|narrow", "64-bit stamps (default), or saturating counters"},
+    OptionSpec{all, "policy", "[PROCESS=]POLICY", "eager (default), lazy or random; repeatable", nullptr,
+               true},
+    OptionSpec{all, "constant", "NAME=N", "new value for a global constant; repeatable", nullptr, true},
+    OptionSpec{run | hardware, "seed", "N", "seed of the random policy (default 1)"},
+    OptionSpec{run, "engine", "systemc", "the engine that runs the tester"},
+    OptionSpec{run, "every-cycle", "", "clock every module on every edge; slow, same result",
+               turn_on<&Options::every_cycle>},
+    OptionSpec{run | cosim | synth, "time-limit", "SECONDS", "stop early, fail, and still write the reports",
+               take_time_limit},
 
-Options:
-)";
+    heading("Queries and warnings"),
+    OptionSpec{run, "queries", "FILE.q", "check these queries in place of all others"},
+    OptionSpec{lint | hardware, "queries", "FILE.q", "read these queries in place of the scenario's"},
+    OptionSpec{run, "reference", "SOURCE", "auto (default), none, verifyta, log or model"},
+    OptionSpec{run, "strict", "", "fail on warnings, slips and untested queries", turn_on<&Options::strict>},
+    OptionSpec{lint | hardware, "strict", "", "fail on warnings", turn_on<&Options::strict>},
+    OptionSpec{all, "allow", "CODE", "silence a warning; repeatable", nullptr, true},
 
-constexpr std::string_view lint_tail = R"(
-To silence a warning in the model, write a comment on its line, on the line above, or
-anywhere in its edge or location in UPPAAL's editor:
-  // taemu: allow race, overlapping-guards
-  // taemu: allow-everywhere unheard-channel
+    heading("Output (a FILE of - is standard output)"),
+    OptionSpec{run, "out", "DIR", "folder for the traces (default taemu-out)", keep<&Options::out>},
+    OptionSpec{hardware, "out", "DIR", "folder for the files (default taemu-out)", keep<&Options::out>},
+    // Lint writes nothing there, but scripts pass it to every command.
+    OptionSpec{lint, "out", "DIR", "", keep<&Options::out>},
+    OptionSpec{run, "no-trace", "", "write no trace", turn_on<&Options::no_trace>},
+    OptionSpec{cosim, "no-trace", "", "keep no files and no waveform", turn_on<&Options::no_trace>},
+    OptionSpec{all, "json", "FILE", "write the JSON report", keep<&Options::json>},
+    OptionSpec{all, "junit", "FILE", "write the JUnit report", keep<&Options::junit>},
+    OptionSpec{run, "steps", "FILE", "write a line of JSON for each transition", keep<&Options::steps>},
+    OptionSpec{all, "help", "", "print this help", turn_on<&Options::help>},
+    OptionSpec{all, "version", "", "print the version", turn_on<&Options::version>},
+    OptionSpec{run, "runs", "N", ""},
+    OptionSpec{run, "jobs", "N", "", refuse},
+    OptionSpec{run, "shard", "I/N", "", refuse},
+    OptionSpec{run, "html", "FILE", "", refuse},
+};
 
-Examples:
-  taemu lint model.xml
-  taemu lint scenarios/ --strict --allow race --junit lint.xml
+bool takes(Command command, const OptionSpec& spec) { return (spec.commands & only(command)) != 0; }
 
-Exit status: 0 no errors, 1 warnings under --strict, 2 errors or bad usage,
-3 taemu or its surroundings broke.
-)";
+std::string help_advice(Command command) {
+  return command == Command::run ? "see taemu --help" : fmt::format("see taemu {} --help", word_for(command));
+}
 
-constexpr std::string_view help_head =
-    R"(Run UPPAAL timed automata as a cycle-accurate SystemC tester, and check the queries.
-
-Usage: taemu [run] FILE... [OPTION...]
-       taemu lint FILE... [OPTION...]   check without running; see taemu lint --help
-
-A FILE is a scenario (.yaml), a model (.xml or .xta), or a folder of scenarios.
-)";
-
-constexpr std::string_view help_tail = R"(
-Examples:
-  taemu airbag.yaml
-  taemu airbag.yaml --constant DELAY=21
-  taemu model.xml --ticks 100000 --divider auto --policy random --seed 7
-  taemu model.xml --queries model.q --policy lazy --policy Monitor=eager
-  taemu scenarios/ --no-trace --junit report.xml
-
-Exit status: 0 all checks passed, 1 a check failed, 2 bad input or usage,
-3 taemu or its surroundings broke.
-)";
-
-std::vector<std::string> option_names() {
+std::vector<std::string> option_names(Command command) {
   std::vector<std::string> names;
   for (const OptionSpec& spec : specs) {
-    if (!spec.help.empty()) names.emplace_back(spec.name);
+    if (takes(command, spec) && !spec.help.empty()) names.emplace_back(spec.name);
   }
   return names;
 }
 
-std::string advice_for_unknown(std::string_view option) {
+std::string advice_for_unknown(std::string_view option, Command command) {
   const std::string_view name = option.substr(std::min(option.find_first_not_of('-'), option.size()));
-  const std::vector<std::string> names = option_names();
+  const std::vector<std::string> names = option_names(command);
   std::string best = nearest(name.substr(0, name.find('=')), names);
   for (const std::string& candidate : names) {
     if (best.empty() && name.size() > 1 && candidate.starts_with(name)) best = candidate;
   }
-  return best.empty() ? "see taemu --help" : fmt::format("did you mean '--{}'?", best);
+  return best.empty() ? help_advice(command) : fmt::format("did you mean '--{}'?", best);
 }
 
-std::vector<po::option> split(std::span<const std::string> arguments) {
+std::vector<po::option> split(std::span<const std::string> arguments, Command command) {
+  // The options of the other commands are known too, so that they get a better message.
+  std::set<std::string_view> added;
   po::options_description known;
   for (const OptionSpec& spec : specs) {
+    if (spec.commands == 0 || !added.insert(spec.name).second) continue;
     const std::string name = std::string(spec.name) + (spec.name == "help" ? ",h" : "");
     known.add_options()(name.c_str(), new po::untyped_value(spec.value.empty()));
   }
@@ -177,9 +161,9 @@ std::vector<po::option> split(std::span<const std::string> arguments) {
         .options;
   } catch (const po::unknown_option& problem) {
     throw usage_error(fmt::format("unknown option '{}'", problem.get_option_name()),
-                      advice_for_unknown(problem.get_option_name()));
+                      advice_for_unknown(problem.get_option_name(), command));
   } catch (const po::error& problem) {
-    throw usage_error(problem.what());
+    throw usage_error(problem.what(), help_advice(command));
   }
 }
 
@@ -197,20 +181,22 @@ void take(Options& options, const OptionSpec& spec, const std::string& text) {
 
 }  // namespace
 
-Options parse_options(std::span<const std::string> arguments, Purpose purpose) {
-  Options options;
+Options parse_options(std::span<const std::string> arguments, Command command) {
+  Options options{.command = command};
   std::set<std::string> seen;
-  for (const po::option& option : split(arguments)) {
+  for (const po::option& option : split(arguments, command)) {
     const std::string text = option.value.empty() ? "" : option.value.front();
-    const auto* spec = std::find_if(specs.begin(), specs.end(), [&](const OptionSpec& candidate) {
-      return candidate.name == option.string_key;
-    });
-    if (spec == specs.end()) {
+    if (option.string_key.empty()) {
       options.files.push_back(text);
       continue;
     }
-    if (purpose == Purpose::lint && !lint_help(*spec))
-      throw usage_error(fmt::format("--{} has no meaning for lint", spec->name), "see taemu lint --help");
+    const auto* spec = std::find_if(specs.begin(), specs.end(), [&](const OptionSpec& candidate) {
+      return candidate.name == option.string_key && takes(command, candidate);
+    });
+    if (spec == specs.end()) {
+      throw usage_error(fmt::format("--{} has no meaning for {}", option.string_key, word_for(command)),
+                        help_advice(command));
+    }
     if (!seen.insert(option.string_key).second && !spec->repeatable && !spec->value.empty())
       throw usage_error(fmt::format("--{} is given twice", spec->name));
     take(options, *spec, text);
@@ -224,16 +210,16 @@ BadInput usage_error(std::string message, std::string advice) {
       Diagnostic{.code = Code::usage, .message = std::move(message), .advice = std::move(advice)});
 }
 
-std::string help_text(Purpose purpose) {
-  const bool lint = purpose == Purpose::lint;
-  std::string text(lint ? lint_head : help_head);
+std::string options_text(Command command) {
+  std::string text;
+  std::string title;  // waits for the first option under it
   for (const OptionSpec& spec : specs) {
-    if (!lint && !spec.heading.empty()) text += fmt::format("\n{}:\n", spec.heading);
-    const std::string_view help = lint ? lint_help(spec).value_or("") : spec.help;
-    if (!help.empty())
-      text += fmt::format("  {:<27}{}\n", fmt::format("--{} {}", spec.name, spec.value), help);
+    if (spec.commands == 0) title = fmt::format("\n{}:\n", spec.help);
+    if (!takes(command, spec) || spec.help.empty()) continue;
+    text += fmt::format("{}  {:<27}{}\n", title, fmt::format("--{} {}", spec.name, spec.value), spec.help);
+    title.clear();
   }
-  return text.append(lint ? lint_tail : help_tail);
+  return text;
 }
 
 }  // namespace taemu

@@ -8,17 +8,23 @@
 
 #include "frontend/scenario/scenario.hpp"
 #include "runtime/campaign/batch.hpp"
+#include "runtime/campaign/hardware.hpp"
 
 namespace taemu {
 
 struct Options {
+  Command command = Command::run;
   std::vector<std::string> files;
   std::vector<Override> overrides;
   bool help = false;
   bool version = false;
   bool every_cycle = false;
   bool no_trace = false;
+  bool no_readback = false;
   bool strict = false;
+  std::optional<ExportFormat> format;
+  std::optional<Simulator> simulator;
+  std::string from;  // empty if it is not given
   std::optional<std::chrono::microseconds> time_limit;
   std::string out = "taemu-out";
   // Each is empty if that report is not wanted.
@@ -28,10 +34,11 @@ struct Options {
 };
 
 /// Throws BadInput.
-Options parse_options(std::span<const std::string> arguments, Purpose purpose);
+Options parse_options(std::span<const std::string> arguments, Command command);
 
 BadInput usage_error(std::string message, std::string advice = "see taemu --help");
 
-std::string help_text(Purpose purpose);
+/// The part of a command's help that lists its options.
+std::string options_text(Command command);
 
 }  // namespace taemu

@@ -40,6 +40,7 @@ void check_destinations(const Options& options, std::span<const BatchEntry> batc
 
 Reporter::Reporter(const Options& options, std::span<const BatchEntry> batch, const Console& console)
     : console_(console),
+      command_(options.command),
       report_on_out_(is_standard_output(options.json) || is_standard_output(options.junit) ||
                      is_standard_output(options.steps)),
       colour_(report_on_out_ ? console.colour_err : console.colour_out) {
@@ -53,8 +54,9 @@ Reporter::Reporter(const Options& options, std::span<const BatchEntry> batch, co
 }
 
 void Reporter::add(ScenarioReport report) {
+  report.command = command_;
   if (!reports_.empty() &&
-      (!report.linted || !reports_.back().diagnostics.empty() || !report.diagnostics.empty()))
+      (!report.linted() || !reports_.back().diagnostics.empty() || !report.diagnostics.empty()))
     say("\n");
   if (!report.error.empty()) console_.err << error_text(report, console_.colour_err);
   say(summary_text(report, colour_));

@@ -26,6 +26,7 @@ class Reporter {
   void say(const std::string& text);
 
   const Console& console_;
+  Command command_;
   bool report_on_out_;  // then the summaries go to standard error
   bool colour_;
   bool broken_ = false;

@@ -1,5 +1,3 @@
-#include <chrono>
-
 #include "runtime/campaign/single_run.hpp"
 #include "runtime/campaign/verifyta.hpp"
 #include "runtime/cli/commands.hpp"
@@ -8,15 +6,6 @@
 
 namespace taemu {
 namespace {
-
-/// The time limit covers the whole batch.
-std::function<bool(Tick)> stop_rule(const Options& options, const Console& console) {
-  using Clock = std::chrono::steady_clock;
-  if (!options.time_limit) return [&console](Tick /*now*/) { return console.interrupted(); };
-  return [&console, end = Clock::now() + *options.time_limit](Tick /*now*/) {
-    return console.interrupted() || Clock::now() >= end;
-  };
-}
 
 RunReport run_with_steps(const Sources& sources, const Prepared& prepared, RunRequest request,
                          Output& steps) {
@@ -35,15 +24,16 @@ ExitStatus run_command(const Options& options, const Console& console) {
     throw usage_error("--steps holds one run, and this batch has several", "run one scenario at a time");
   Reporter reporter(options, batch, console);
 
+  const std::function<bool()> should_stop = stop_rule(options, console);
   RunRequest request{.every_cycle = options.every_cycle,
                      .strict = options.strict,
-                     .should_stop = stop_rule(options, console)};
+                     .should_stop = [&](Tick /*now*/) { return should_stop(); }};
   if (!options.no_trace) request.trace_folder = options.out;
   for (const BatchEntry& entry : batch) {
     request.name = entry.name;
     reporter.add(attempt(entry, [&](Sources& sources, ScenarioReport& report) {
       Prepared prepared = prepare(sources, entry.path, options.overrides);
-      consult_verifyta(sources, prepared, [&] { return request.should_stop(Tick{}); });
+      consult_verifyta(sources, prepared, should_stop);
       if (options.steps.empty()) {
         report.run = run_scenario(sources, prepared, request);
       } else {

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "runtime/report/hardware.hpp"
 #include "runtime/report/phrases.hpp"
 
 namespace taemu {
@@ -17,6 +18,8 @@ template <class Value>
 Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
 }
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 /// The names are distinct, so this skips the search that makes each insertion linear.
 template <class Value>
@@ -72,9 +75,14 @@ Json query_json(const RunReport& run, const QueryReport& query) {
   return json;
 }
 
-void add_setup(Json& json, const RunSetup& setup) {
-  json["model"] = setup.model;
-  json["engine"] = "systemc";
+Json fault_json(const Fault& fault) {
+  return {{"kind", word_for(fault.kind)},
+          {"tick", fault.tick.count},
+          {"cycle", fault.cycle.count},
+          {"message", fault.message}};
+}
+
+void add_clock(Json& json, const RunSetup& setup) {
   json["frequency"] = setup.hertz;
   json["divider"] = setup.divider;
   json["resolution"] = setup.resolution;
@@ -82,6 +90,9 @@ void add_setup(Json& json, const RunSetup& setup) {
 }
 
 void add_run(Json& json, const RunReport& run) {
+  json["model"] = run.setup.model;
+  json["engine"] = "systemc";
+  add_clock(json, run.setup);
   json["finished"] = run.finished;
   json["ticks"] = run.ticks;
   json["cycles"] = run.ticks * run.setup.divider;
@@ -97,17 +108,81 @@ void add_run(Json& json, const RunReport& run) {
   for (const RunFailure failure : run.failures)
     json["failures"].push_back({{"kind", word_for(failure)}, {"message", failure_text(run, failure)}});
   json["faults"] = Json::array();
-  for (const FaultReport& raised : run.faults) {
-    json["faults"].push_back({{"kind", word_for(raised.fault.kind)},
-                              {"tick", raised.fault.tick.count},
-                              {"cycle", raised.fault.cycle.count},
-                              {"message", raised.fault.message}});
-  }
+  for (const FaultReport& raised : run.faults) json["faults"].push_back(fault_json(raised.fault));
   json["queries"] = Json::array();
   for (const QueryReport& query : run.queries) json["queries"].push_back(query_json(run, query));
   json["final"]["locations"] = object_of(run.final.locations);
   json["final"]["variables"] = object_of(run.final.variables);
   json["final"]["clocks"] = object_of(run.final.clocks);
+}
+
+void add_work(Json& json, const RunSetup& /*setup*/, const ExportReport& exported) {
+  json["export"] = {{"to", exported.to}, {"files", exported.files}};
+}
+
+void add_work(Json& json, const RunSetup& setup, const CosimReport& cosim) {
+  Json faults = Json::array();
+  for (const Fault& fault : cosim.faults) faults.push_back(fault_json(fault));
+  Json signals = Json::array();
+  for (const SignalDifference& found : cosim.differences) {
+    signals.push_back({{"signal", found.signal},
+                       {"meaning", found.meaning},
+                       {"emulator", found.emulator},
+                       {"exported", found.exported}});
+  }
+  const Json difference{
+      {"cycle", cosim.cycles}, {"tick", cosim.cycles / setup.divider}, {"signals", signals}};
+  json["cosim"] = {{"simulator", cosim.simulator},
+                   {"finished", cosim.finished},
+                   {"cycles", cosim.cycles},
+                   {"signals", cosim.signals},
+                   {"transitions", cosim.transitions},
+                   {"faults", faults},
+                   {"difference", signals.empty() ? Json() : difference},
+                   {"folder", text_or_null(cosim.folder)},
+                   {"waveform", text_or_null(cosim.waveform)}};
+}
+
+Json path_json(const std::optional<Timing>& timing) {
+  Json path = Json::array();
+  if (!timing) return path;
+  for (const PathPoint& point : timing->critical_path) {
+    path.push_back({{"signal", point.signal},
+                    {"meaning", text_or_null(point.meaning)},
+                    {"delay_ps", point.picoseconds}});
+  }
+  return path;
+}
+
+void add_work(Json& json, const RunSetup& /*setup*/, const SynthReport& synth) {
+  const SynthResult& result = synth.result;
+  const std::optional<Area>& area = result.area;
+  json["synth"] = {{"device", synth_device},
+                   {"finished", result.finished},
+                   {"fits", result.finished ? Json(result.misfit.empty()) : Json()},
+                   {"luts", area ? Json(area->luts) : Json()},
+                   {"flip_flops", area ? Json(area->flip_flops) : Json()},
+                   {"carries", area ? Json(area->carries) : Json()},
+                   {"block_rams", area ? Json(area->block_rams) : Json()},
+                   {"logic_cells", area ? or_null(area->logic_cells) : Json()},
+                   {"max_frequency_hz", result.timing ? Json(result.timing->max_hertz) : Json()},
+                   {"critical_path", path_json(result.timing)},
+                   {"folder", synth.folder}};
+}
+
+void add_hardware(Json& json, const HardwareReport& report) {
+  json["model"] = report.setup.model;
+  if (report.is_circuit()) {
+    add_clock(json, report.setup);
+    json["readback"] = report.readback;
+    json["monitors"] = Json::array();
+    for (const MonitorReport& monitor : report.monitors)
+      json["monitors"].push_back({{"formula", monitor.formula}, {"bit", or_null(monitor.bit)}});
+  }
+  json["warnings"] = report.warnings;
+  json["notes"] = report.notes;
+  if (!report.passed()) json["message"] = outcome_text(report);
+  std::visit([&](const auto& work) { add_work(json, report.setup, work); }, report.work);
 }
 
 Json diagnostic_json(const Diagnostic& diagnostic) {
@@ -119,20 +194,19 @@ Json diagnostic_json(const Diagnostic& diagnostic) {
           {"column", placed ? Json(diagnostic.column) : Json()},
           {"message", diagnostic.message},
           {"advice", advice_of(diagnostic)},
-          {"instance", diagnostic.instance.empty() ? Json() : Json(diagnostic.instance)},
+          {"instance", text_or_null(diagnostic.instance)},
           {"more_instances", diagnostic.more_instances}};
 }
 
 Json scenario_json(const ScenarioReport& report) {
   Json json{{"name", report.name}, {"file", report.file}, {"passed", report.passed()}};
   if (!report.error.empty()) json["error"] = report.error;
-  if (report.linted) {
+  if (report.linted()) {
     json["diagnostics"] = Json::array();
     for (const Diagnostic& found : report.diagnostics) json["diagnostics"].push_back(diagnostic_json(found));
   }
-  if (!report.run) return json;
-  add_setup(json, report.run->setup);
-  add_run(json, *report.run);
+  if (report.run) add_run(json, *report.run);
+  if (report.hardware) add_hardware(json, *report.hardware);
   return json;
 }
 

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 #include <pugixml.hpp>
 
+#include "runtime/report/hardware.hpp"
 #include "runtime/report/phrases.hpp"
 #include "runtime/report/terminal.hpp"
 #include "runtime/report/text.hpp"
@@ -75,15 +76,19 @@ void add_counts(pugi::xml_node node) {
 void add_suite(pugi::xml_node suites, const ScenarioReport& report) {
   pugi::xml_node suite = suites.append_child("testsuite");
   set(suite, "name", report.name);
-  if (report.linted) {
+  if (report.linted()) {
     add_lint_cases(suite, report);
   } else if (report.run) {
     add_run_case(suite, *report.run);
     for (const QueryReport& query : report.run->queries) add_query_case(suite, *report.run, query);
-    suite.append_child("system-out").text() = summary_text(report, false).c_str();
+  } else if (report.hardware) {
+    const pugi::xml_node test = add_case(suite, word_for(report.command));
+    if (!report.passed()) add_problem(test, "failure", outcome_text(*report.hardware));
   } else {
-    add_problem(add_case(suite, "run"), "error", report.error);
+    add_problem(add_case(suite, word_for(report.command)), "error", report.error);
   }
+  if (report.run || report.hardware)
+    suite.append_child("system-out").text() = summary_text(report, false).c_str();
   add_counts(suite);
 }
 

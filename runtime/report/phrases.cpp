@@ -50,7 +50,7 @@ std::string_view source_text(ReferenceSource source) {
 std::string faults_text(const RunReport& run) {
   std::vector<std::string> parts;
   for (const FaultReport& raised : run.faults) {
-    if (!raised.expected) parts.push_back(fault_text(run, raised.fault));
+    if (!raised.expected) parts.push_back(fault_text(run.setup, raised.fault));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -135,8 +135,8 @@ std::string monitor_text(const RunReport& run, const QueryReport& query) {
                      moment_text(run.setup, Tick{(bit->count - 1) / run.setup.divider}));
 }
 
-std::string fault_text(const RunReport& run, const Fault& fault) {
-  return fmt::format("{} fault at {}", word_for(fault.kind), moment_text(run.setup, fault.tick));
+std::string fault_text(const RunSetup& setup, const Fault& fault) {
+  return fmt::format("{} fault at {}", word_for(fault.kind), moment_text(setup, fault.tick));
 }
 
 std::string slips_text(const RunReport& run) {

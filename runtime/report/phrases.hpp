@@ -34,7 +34,7 @@ std::string objection_text(const RunReport& run, const QueryReport& query);
 std::string monitor_text(const RunReport& run, const QueryReport& query);
 
 /// Such as "zeno fault at tick 1 (1 µs)".
-std::string fault_text(const RunReport& run, const Fault& fault);
+std::string fault_text(const RunSetup& setup, const Fault& fault);
 
 /// Such as "4 slips, the first at tick 0 (0 s)".
 std::string slips_text(const RunReport& run);

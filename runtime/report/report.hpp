@@ -6,9 +6,11 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "frontend/diagnostics/diagnostic.hpp"
+#include "runtime/synth/synth.hpp"
 #include "runtime/verdicts/verdicts.hpp"
 
 // All that is told about a scenario, as plain data that needs no network to be printed.
@@ -16,6 +18,10 @@
 namespace taemu {
 
 enum class ExitStatus : std::uint8_t { passed, failed, bad_input, broken };
+
+enum class Command : std::uint8_t { run, lint, exporting, cosim, synth };
+
+constexpr auto words_of(Command /*kind*/) { return words("run", "lint", "export", "cosim", "synth"); }
 
 /// One transition, for a person to read.
 struct StepText {
@@ -98,15 +104,83 @@ struct RunReport {
   }
 };
 
+struct MonitorReport {
+  std::string title;
+  std::string formula;
+  std::optional<std::int64_t> bit;  // in the `monitors` port
+  std::string why_none;
+};
+
+struct ExportReport {
+  std::string to;
+  std::string folder;
+  std::vector<std::string> files;
+};
+
+struct SignalDifference {
+  std::string signal;
+  std::string meaning;
+  std::string emulator;
+  std::string exported;
+};
+
+struct CosimReport {
+  std::string simulator;
+  // Each of these three is empty if there is none.
+  std::string from;
+  std::string folder;
+  std::string waveform;
+  bool finished = true;
+  std::int64_t cycles = 0;  // that agreed; so also the first that differs
+  std::int64_t signals = 0;
+  std::int64_t transitions = 0;
+  std::vector<Fault> faults;
+  std::vector<SignalDifference> differences;
+};
+
+struct SynthReport {
+  std::string folder;
+  SynthResult result;
+};
+
+/// What `export`, `cosim` or `synth` did.
+struct HardwareReport {
+  RunSetup setup;
+  bool readback = true;
+  std::vector<MonitorReport> monitors;  // one for each query
+  std::vector<std::string> warnings;
+  std::vector<std::string> notes;
+  std::variant<ExportReport, CosimReport, SynthReport> work;
+
+  /// Flat XTA is a model again, so it has no clock, policy or monitors.
+  bool is_circuit() const {
+    const auto* exported = std::get_if<ExportReport>(&work);
+    return exported == nullptr || exported->to != "xta";
+  }
+
+  bool passed() const {
+    if (setup.rules.strict && !warnings.empty()) return false;
+    if (const auto* cosim = std::get_if<CosimReport>(&work))
+      return cosim->finished && cosim->differences.empty();
+    const auto* synth = std::get_if<SynthReport>(&work);
+    if (synth == nullptr) return true;
+    const SynthResult& result = synth->result;
+    return result.finished && result.misfit.empty() &&
+           (!result.timing || result.timing->max_hertz >= setup.hertz);
+  }
+};
+
 struct ScenarioReport {
   std::string name;
   std::string file;
   ExitStatus status = ExitStatus::passed;
   std::optional<RunReport> run;
-  std::string error;                    // why there is no run
+  std::optional<HardwareReport> hardware;
+  std::string error;                    // why there is neither
   std::vector<Diagnostic> diagnostics;  // the parts of `error`, if the input is its cause; or what lint found
-  bool linted = false;                  // it tells of `taemu lint`, and so has no run
+  Command command = Command::run;
 
+  bool linted() const { return command == Command::lint; }
   bool passed() const { return status == ExitStatus::passed; }
 };
 

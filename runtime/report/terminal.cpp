@@ -4,57 +4,17 @@
 #include <string_view>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "frontend/scenario/units.hpp"
+#include "runtime/report/hardware.hpp"
+#include "runtime/report/page.hpp"
 #include "runtime/report/phrases.hpp"
 #include "runtime/report/text.hpp"
 
 namespace taemu {
 namespace {
 
-/// The values are the terminal's codes.
-enum class Style : std::uint8_t { bold = 1, faint = 2, red = 31, green = 32, yellow = 33 };
-
 constexpr std::size_t widest_title = 48;    // a longer one gets a line of its own
 constexpr std::size_t widest_finding = 72;  // a longer one pushes only its own line out
-
-std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ") {
-  return fmt::format("{}", fmt::join(parts, separator));
-}
-
-struct Painter {
-  bool colour = false;
-
-  std::string operator()(Style style, std::string_view text) const {
-    return colour ? fmt::format("\x1B[{}m{}\x1B[0m", static_cast<int>(style), text) : std::string(text);
-  }
-  std::string outcome(ExitStatus status) const {
-    if (status == ExitStatus::passed) return (*this)(Style::bold, (*this)(Style::green, "PASSED"));
-    return (*this)(Style::bold, (*this)(Style::red, status == ExitStatus::failed ? "FAILED" : "ERROR"));
-  }
-};
-
-std::string clock_text(const RunSetup& setup) {
-  std::vector<std::string> parts{
-      frequency_text(setup.hertz),
-      fmt::format("divider {}{}", setup.divider, setup.auto_divider ? " (auto)" : "")};
-  if (setup.resolution != 1) parts.push_back(fmt::format("resolution {}", setup.resolution));
-  parts.push_back("time unit " + real_time(setup, setup.resolution));
-  parts.push_back(fmt::format("{} timers", word_for(setup.timers)));
-  return joined(parts);
-}
-
-std::string policy_text(const RunSetup& setup) {
-  std::vector<std::string> parts{std::string(word_for(setup.policy))};
-  bool random = setup.policy == Policy::random;
-  for (const auto& [name, policy] : setup.policy_rules) {
-    parts.push_back(fmt::format("{} {}", name, word_for(policy)));
-    random = random || policy == Policy::random;
-  }
-  if (random) parts.push_back(fmt::format("seed {}", setup.seed));
-  return joined(parts);
-}
 
 std::string queries_text(const RunReport& run) {
   if (run.queries.empty()) return "no queries";
@@ -87,63 +47,36 @@ std::string outcome_text(const RunReport& run) {
 /// Writes the summary of one run, as paragraphs.
 class Summary {
  public:
-  Summary(const RunReport& run, Painter paint) : run_(run), paint_(paint) {}
+  Summary(const std::string& name, const RunReport& run, Painter paint)
+      : run_(run), paint_(paint), page_(name, paint) {}
 
-  std::string write(const std::string& name) {
-    text_ = paint_(Style::bold, one_line(name)) + "\n";
+  std::string write() {
     header();
     queries();
     for (const QueryReport& query : run_.queries) {
       if (!query.judgement.passed) failed_query(query);
     }
     for (const FaultReport& raised : run_.faults) fault(raised);
-    paragraph();
+    page_.paragraph();
     remarks();
     trace();
-    paragraph();
-    return std::move(text_);
+    return page_.finish();
   }
 
  private:
-  void paragraph() {
-    if (!text_.ends_with("\n\n")) text_ += '\n';
-  }
-
-  /// Adds text that may come from a user, with each of its lines after the first indented.
-  void add(std::string_view text, std::size_t indent) {
-    for (const char letter : printable(text)) {
-      text_ += letter;
-      if (letter == '\n') text_.append(indent, ' ');
-    }
-    text_ += '\n';
-  }
-
-  void field(std::string_view label, std::string_view text, Style style = Style::faint) {
-    text_ += "  " + paint_(style, fmt::format("{:<8}", label));
-    add(text, 10);
-  }
-
-  void detail(std::string_view text) {
-    text_ += "    ";
-    add(text, 4);
-  }
-
   void header() {
     const RunSetup& setup = run_.setup;
-    std::vector<std::string> model{setup.model};
-    for (const auto& [name, value] : setup.constants) model.push_back(fmt::format("{} = {}", name, value));
-    field("model", joined(model));
-    field("clock", clock_text(setup));
-    field("policy", policy_text(setup));
-    field("run", fmt::format("{}{} ({}), {}, min divider {}",
-                             run_.ticks < setup.ticks ? fmt::format("{} of ", run_.ticks) : "",
-                             counted(setup.ticks, "tick"), real_time(setup, run_.ticks),
-                             counted(run_.transitions, "transition"), run_.min_divider));
+    page_.model(setup);
+    page_.clock_and_policy(setup);
+    page_.field("run", fmt::format("{}{} ({}), {}, min divider {}",
+                                   run_.ticks < setup.ticks ? fmt::format("{} of ", run_.ticks) : "",
+                                   counted(setup.ticks, "tick"), real_time(setup, run_.ticks),
+                                   counted(run_.transitions, "transition"), run_.min_divider));
   }
 
   std::string mark(const Judgement& judgement) const {
-    if (!judgement.passed) return paint_(Style::red, "✗");
-    return judgement.objection == Objection::none ? paint_(Style::green, "✓") : paint_(Style::yellow, "?");
+    const bool untested = judgement.passed && judgement.objection != Objection::none;
+    return untested ? paint_(Style::yellow, "?") : paint_.mark(judgement.passed);
   }
 
   std::string finding(const QueryReport& query) const {
@@ -170,57 +103,50 @@ class Summary {
       finding_width = std::max(finding_width, std::min(width_of(finding(query)), widest_finding));
       any_reference = any_reference || query.requirement.reference;
     }
-    paragraph();
+    page_.paragraph();
     for (const QueryReport& query : run_.queries) {
       std::string title = padded(one_line(query.requirement.title()), title_width);
       if (width_of(title) > title_width) title += "\n    " + std::string(title_width, ' ');
-      text_ += fmt::format("  {} {}  {}  {}\n", mark(query.judgement), title,
-                           padded(finding(query), finding_width),
-                           paint_(Style::faint, standing(query, any_reference)));
+      page_.line(fmt::format("  {} {}  {}  {}", mark(query.judgement), title,
+                             padded(finding(query), finding_width),
+                             paint_(Style::faint, standing(query, any_reference))));
       if (const std::string gap = monitor_text(run_, query); !gap.empty())
-        text_ += fmt::format("    {}  {}\n", std::string(title_width, ' '), paint_(Style::yellow, gap));
+        page_.line(fmt::format("    {}  {}", std::string(title_width, ' '), paint_(Style::yellow, gap)));
     }
     if (!run_.queries.empty() && !any_reference)
-      text_ +=
-          "    " + paint_(Style::faint, "With no reference verdict, the evidence is simulation only.") + "\n";
+      page_.line("    " +
+                 paint_(Style::faint, "With no reference verdict, the evidence is simulation only."));
   }
 
   void lead_up(const std::vector<StepText>& steps) {
-    if (steps.empty()) return detail("No step came before it.");
-    text_ += "    " + paint_(Style::faint, "The last steps before it:") + "\n";
-    for (const std::string& line : step_lines(run_.setup, steps)) detail("  " + line);
+    if (steps.empty()) return page_.detail("No step came before it.");
+    page_.line("    " + paint_(Style::faint, "The last steps before it:"));
+    for (const std::string& line : step_lines(run_.setup, steps)) page_.detail("  " + line);
   }
 
   void failed_query(const QueryReport& query) {
     const Requirement& requirement = query.requirement;
-    paragraph();
-    text_ +=
-        fmt::format("  {} {}{}\n", mark(query.judgement), paint_(Style::bold, one_line(requirement.title())),
-                    requirement.name.empty() ? "" : ": " + one_line(requirement.query.formula));
-    detail(objection_text(run_, query));
+    page_.paragraph();
+    page_.line(fmt::format("  {} {}{}", mark(query.judgement),
+                           paint_(Style::bold, one_line(requirement.title())),
+                           requirement.name.empty() ? "" : ": " + one_line(requirement.query.formula)));
+    page_.detail(objection_text(run_, query));
     if (query.observation.witness) lead_up(query.lead_up);
   }
 
   void fault(const FaultReport& raised) {
-    paragraph();
-    text_ += fmt::format("  {} {}{}\n", mark({.passed = raised.expected}),
-                         paint_(Style::bold, fault_text(run_, raised.fault)),
-                         raised.expected ? ", as expected" : "");
-    detail(raised.fault.message);
+    page_.paragraph();
+    page_.line(fmt::format("  {} {}{}", mark({.passed = raised.expected}),
+                           paint_(Style::bold, fault_text(run_.setup, raised.fault)),
+                           raised.expected ? ", as expected" : ""));
+    page_.detail(raised.fault.message);
     if (!raised.expected) lead_up(raised.lead_up);
   }
 
   void remarks() {
     if (run_.slips > 0)
-      field("slips", slips_text(run_) + ": offers were left for the next tick", Style::yellow);
-    for (std::string warning : run_.warnings) {
-      // A diagnostic names its severity, and here the label does.
-      constexpr std::string_view severity = "warning: ";
-      if (const std::size_t start = warning.find(severity); start != std::string::npos)
-        warning.erase(start, severity.size());
-      field("warning", warning, Style::yellow);
-    }
-    for (const std::string& note : run_.notes) field("note", note);
+      page_.field("slips", slips_text(run_) + ": offers were left for the next tick", Style::yellow);
+    page_.remarks(run_.warnings, run_.notes);
   }
 
   void trace() {
@@ -232,13 +158,13 @@ class Summary {
                                      : fmt::format(", ticks {} to {}", trace.from.count, trace.to.count - 1);
       window += fmt::format(" of {}{}", run_.ticks, trace.around_failure ? ", around the first failure" : "");
     }
-    field("trace", trace.vcd + window);
-    field("view", "gtkwave " + shell_word(trace.view.starts_with('-') ? "./" + trace.view : trace.view));
+    page_.field("trace", trace.vcd + window);
+    page_.view(trace.view);
   }
 
   const RunReport& run_;
   Painter paint_;
-  std::string text_;
+  Page page_;
 };
 
 /// Each diagnostic, with its first line in the colour of its severity.
@@ -280,16 +206,22 @@ std::string error_text(const ScenarioReport& report, bool colour) {
 
 std::string summary_text(const ScenarioReport& report, bool colour) {
   const Painter paint{colour};
-  if (report.linted) return lint_text(report, paint);
-  const std::string body = report.run ? Summary(*report.run, paint).write(report.name) : "";
-  const std::string why_not = report.status == ExitStatus::bad_input ? "bad input" : "could not be completed";
-  return fmt::format("{}{} {}: {}\n", body, paint.outcome(report.status), one_line(report.name),
-                     report.run ? outcome_text(*report.run) : why_not);
+  if (report.linted()) return lint_text(report, paint);
+  std::string body;
+  std::string outcome = report.status == ExitStatus::bad_input ? "bad input" : "could not be completed";
+  if (report.run) {
+    body = Summary(report.name, *report.run, paint).write();
+    outcome = outcome_text(*report.run);
+  } else if (report.hardware) {
+    body = hardware_text(report.name, *report.hardware, paint);
+    outcome = outcome_text(*report.hardware);
+  }
+  return fmt::format("{}{} {}: {}\n", body, paint.outcome(report.status), one_line(report.name), outcome);
 }
 
 std::string batch_text(std::span<const ScenarioReport> batch, bool colour) {
   const std::string outcome = Painter{colour}.outcome(highest_status(batch));
-  if (!batch.empty() && batch.front().linted)
+  if (!batch.empty() && batch.front().linted())
     return fmt::format("{} {} files: {}\n", outcome, batch.size(), count_text(batch));
   std::vector<std::string> failed;
   for (const ScenarioReport& report : batch) {

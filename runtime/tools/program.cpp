@@ -140,7 +140,7 @@ std::optional<std::string> run_tool(const Tool& tool, const std::vector<std::str
       run_program(command, {.output_bytes = most_mebibytes << 20, .should_stop = should_stop}, folder);
   if (result.end == End::stopped) return std::nullopt;
   if (result.end == End::not_started) {
-    throw ToolFailure(fmt::format("error: cannot start {}: {}\nhelp: it is in the Debian package {}",
+    throw ToolFailure(fmt::format("error: cannot start {}: {}\n      = it is in the Debian package {}",
                                   tool.program, std::strerror(result.code), tool.package));
   }
   if (result.end == End::too_much_output)
@@ -150,17 +150,21 @@ std::optional<std::string> run_tool(const Tool& tool, const std::vector<std::str
   return result.out + result.err;
 }
 
+void make_folder(const std::filesystem::path& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) throw std::system_error(error, "cannot make the folder " + path.string());
+}
+
 void write_file(const std::filesystem::path& path, std::string_view text) {
   const std::filesystem::path draft =
       path.parent_path() / fmt::format(".{}.{}.tmp", path.filename().string(), getpid());
+  if (path.has_parent_path()) make_folder(path.parent_path());
+  std::ofstream file(draft, std::ios::binary);
+  file << text;
+  file.close();
   std::error_code error;
-  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), error);
-  if (!error) {
-    std::ofstream file(draft, std::ios::binary);
-    file << text;
-    file.close();
-    if (!file) error.assign(errno, std::generic_category());
-  }
+  if (!file) error.assign(errno == 0 ? EIO : errno, std::generic_category());
   if (!error) std::filesystem::rename(draft, path, error);
   if (!error) return;
   std::error_code ignored;
@@ -168,8 +172,8 @@ void write_file(const std::filesystem::path& path, std::string_view text) {
   throw std::system_error(error, "cannot write " + path.string());
 }
 
-ScratchFolder::ScratchFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "taemu-XXXXXX";
+ScratchFolder::ScratchFolder(const std::filesystem::path& parent) {
+  std::string name = parent / "taemu-XXXXXX";
   if (mkdtemp(name.data()) == nullptr)
     throw std::system_error(errno, std::generic_category(), "cannot make " + name);
   path_ = name;

@@ -53,13 +53,16 @@ std::optional<std::string> run_tool(const Tool& tool, const std::vector<std::str
                                     const std::filesystem::path& folder,
                                     const std::function<bool()>& should_stop);
 
+/// Makes the folder and its parents, if they are missing. Throws std::system_error.
+void make_folder(const std::filesystem::path& path);
+
 /// The file appears whole or not at all. Makes its folder if that is missing. Throws std::system_error.
 void write_file(const std::filesystem::path& path, std::string_view text);
 
 /// A new folder for temporary files, removed with all in it.
 class ScratchFolder {
  public:
-  ScratchFolder();
+  explicit ScratchFolder(const std::filesystem::path& parent = std::filesystem::temp_directory_path());
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder();

@@ -1,0 +1,224 @@
+#include "runtime/campaign/hardware.hpp"
+
+#include <algorithm>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "model/tester/plan.hpp"
+#include "model/tester/signals.hpp"
+#include "runtime/campaign/assess.hpp"
+#include "runtime/campaign/review.hpp"
+#include "runtime/export/export.hpp"
+#include "runtime/flat/flat.hpp"
+#include "runtime/report/registers.hpp"
+#include "runtime/tools/program.hpp"
+
+namespace taemu {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The tester that a run of the scenario would emulate.
+struct Design {
+  Design(const Sources& sources, const Prepared& prepared, const HardwareRequest& request)
+      : options(settle_run(sources, prepared, [&](Tick /*now*/) { return request.should_stop(); })),
+        queries(prepared.queries()),
+        plan(prepared.network(), prepared.settings),
+        blueprint{plan, queries, options.divider, options.seed, request.readback} {}
+
+  RunOptions options;
+  std::vector<Query> queries;
+  Plan plan;
+  Blueprint blueprint;
+};
+
+std::string why_no_monitor(const Requirement& requirement) {
+  const Query::Form& form = requirement.query.form;
+  if (!requirement.error.empty()) return "it cannot be read";
+  if (std::holds_alternative<Liveness>(form)) return "no finite run decides it";
+  if (std::holds_alternative<Extremum>(form)) return "it gives values, not a verdict";
+  if (std::holds_alternative<Unsupported>(form)) return "taemu does not judge it";
+  return "the hardware cannot see a deadlock";
+}
+
+std::vector<MonitorReport> monitors_of(const Prepared& prepared) {
+  std::vector<MonitorReport> monitors;
+  std::int64_t bits = 0;
+  for (const Requirement& requirement : prepared.requirements) {
+    MonitorReport& monitor =
+        monitors.emplace_back(MonitorReport{requirement.title(), requirement.query.formula});
+    if (has_monitor(prepared.network(), requirement.query)) {
+      monitor.bit = bits++;
+    } else {
+      monitor.why_none = why_no_monitor(requirement);
+    }
+  }
+  return monitors;
+}
+
+HardwareReport report_on(const Prepared& prepared, const RunOptions& options,
+                         const HardwareRequest& request) {
+  HardwareReport report{.setup = setup_of(prepared.scenario, options, request.strict),
+                        .readback = request.readback,
+                        .monitors = monitors_of(prepared),
+                        .notes = prepared.notes};
+  for (const Diagnostic& warning : prepared.warnings) report.warnings.push_back(render(warning));
+  return report;
+}
+
+void protect_inputs(const Scenario& scenario, const fs::path& target) {
+  for (const auto& input : {std::optional(scenario.model), scenario.query_file, scenario.query_option}) {
+    std::error_code missing;
+    if (!input || !equivalent(input->value, target, missing)) continue;
+    throw BadInput(
+        Diagnostic{.code = Code::usage,
+                   .message = fmt::format("the export would overwrite its input {}", target.string()),
+                   .advice = "name another folder with --out"});
+  }
+}
+
+/// The files are moved into place only when all are written, so a full disk leaves no mix of two exports.
+std::vector<std::string> write_files(const Scenario& scenario, const fs::path& folder,
+                                     const std::vector<ExportFile>& files) {
+  std::vector<std::string> paths;
+  for (const ExportFile& file : files) {
+    paths.push_back(folder / file.name);
+    protect_inputs(scenario, paths.back());
+    if (fs::is_directory(paths.back()))
+      throw std::system_error(std::make_error_code(std::errc::is_a_directory),
+                              "cannot write " + paths.back());
+  }
+  make_folder(folder);
+  const ScratchFolder drafts(folder);
+  for (const ExportFile& file : files) write_file(drafts.path() / file.name, file.text);
+  for (const ExportFile& file : files) rename(drafts.path() / file.name, folder / file.name);
+  return paths;
+}
+
+Language language_of(ExportFormat format) {
+  switch (format) {
+    case ExportFormat::verilog: return Language::verilog;
+    case ExportFormat::vhdl: return Language::vhdl;
+    case ExportFormat::mcode: return Language::mcode;
+    default: return Language::graphml;
+  }
+}
+
+/// What an export is made of, before it is written.
+struct Draft {
+  HardwareReport report;
+  std::vector<ExportFile> files;
+};
+
+Draft circuit_draft(const Sources& sources, const Prepared& prepared, const HardwareRequest& request,
+                    Language language) {
+  const Design design(sources, prepared, request);
+  Draft draft{report_on(prepared, design.options, request),
+              print_circuit(build_circuit(design.blueprint), language)};
+  if (language != Language::graphml) {
+    draft.files.push_back(
+        {"registers.json", registers_json(prepared.network(), prepared.requirements, request.readback)});
+  }
+  return draft;
+}
+
+Draft flat_draft(const Prepared& prepared, const HardwareRequest& request) {
+  FlatModel flat = flatten(prepared.network(), prepared.queries());
+  Draft draft{report_on(prepared, {}, request), {{"tester.xta", std::move(flat.xta)}}};
+  draft.report.monitors.clear();
+  for (const Requirement& requirement : prepared.requirements) {
+    const Query::Form& form = requirement.query.form;
+    if (!std::holds_alternative<Deadline>(form)) continue;
+    draft.report.notes.push_back(
+        fmt::format("the deadline '{}' is left out: UPPAAL has no such query", requirement.title()));
+  }
+  if (!flat.queries.empty()) {
+    draft.files.push_back({"tester.q", std::move(flat.queries)});
+  } else if (std::error_code ignored; exists(request.folder / "tester.q", ignored)) {
+    draft.report.notes.emplace_back(
+        "there are no queries, so the tester.q in that folder is not from this export");
+  }
+  return draft;
+}
+
+/// Removes a folder that nothing was written to.
+struct FolderGuard {
+  explicit FolderGuard(fs::path folder) : path(std::move(folder)) { make_folder(path); }
+  FolderGuard(const FolderGuard&) = delete;
+  FolderGuard& operator=(const FolderGuard&) = delete;
+  ~FolderGuard() {
+    std::error_code not_empty;
+    if (!is_symlink(path, not_empty)) remove(path, not_empty);
+  }
+
+  fs::path path;
+};
+
+}  // namespace
+
+Prepared prepare_hardware(Sources& sources, const fs::path& path, const std::vector<Override>& overrides) {
+  Prepared prepared = prepare_without_references(sources, path, overrides);
+  const auto unread = [](const Requirement& requirement) { return !requirement.error.empty(); };
+  if (std::none_of(prepared.requirements.begin(), prepared.requirements.end(), unread)) return prepared;
+  for (Diagnostic& warning : unreadable_queries(prepared)) prepared.warnings.push_back(std::move(warning));
+  return prepared;
+}
+
+HardwareReport export_scenario(const Sources& sources, const Prepared& prepared,
+                               const HardwareRequest& request, ExportFormat format) {
+  Draft draft = format == ExportFormat::xta ? flat_draft(prepared, request)
+                                            : circuit_draft(sources, prepared, request, language_of(format));
+  // The search for a divider gives too small a one when it is cut short.
+  if (request.should_stop())
+    throw std::system_error(std::make_error_code(std::errc::operation_canceled),
+                            "the export was interrupted");
+  draft.report.work = ExportReport{std::string(word_for(format)), request.folder,
+                                   write_files(prepared.scenario, request.folder, draft.files)};
+  return std::move(draft.report);
+}
+
+HardwareReport cosimulate_scenario(const Sources& sources, const Prepared& prepared,
+                                   const HardwareRequest& request, Simulator simulator,
+                                   const std::optional<fs::path>& from) {
+  const Design design(sources, prepared, request);
+  std::optional<ScratchFolder> scratch;
+  const FolderGuard folder(request.folder.empty() ? scratch.emplace().path() : request.folder);
+  const fs::path waveform = folder.path / "tester.vcd";
+  remove(waveform);
+  const CosimResult result = cosimulate(
+      design.blueprint, {simulator, design.options.ticks, absolute(folder.path), from, request.should_stop});
+
+  CosimReport cosim{.simulator = std::string(word_for(simulator)),
+                    .from = from.value_or(""),
+                    .folder = request.folder,
+                    .waveform = !scratch && exists(waveform) ? waveform.string() : "",
+                    .finished = result.finished,
+                    .cycles = result.cycles,
+                    .signals = result.signals,
+                    .transitions = result.transitions,
+                    .faults = result.faults};
+  for (const Mismatch& found : result.differences)
+    cosim.differences.push_back({found.signal, found.meaning, found.emulator, found.exported});
+  HardwareReport report = report_on(prepared, design.options, request);
+  if (simulator == Simulator::octave)
+    report.notes.emplace_back("this checks the MCode in Octave, and not in System Generator");
+  report.work = std::move(cosim);
+  return report;
+}
+
+HardwareReport synthesise_scenario(const Sources& sources, const Prepared& prepared,
+                                   const HardwareRequest& request) {
+  const Design design(sources, prepared, request);
+  const hw::Circuit circuit = build_circuit(design.blueprint);
+  HardwareReport report = report_on(prepared, design.options, request);
+  SynthResult result{.finished = false};
+  if (!request.should_stop()) {
+    write_files(prepared.scenario, request.folder, print_circuit(circuit, Language::verilog));
+    result = synthesise({request.folder, report.setup.hertz, signal_meanings(circuit), request.should_stop});
+  }
+  report.work = SynthReport{request.folder, std::move(result)};
+  return report;
+}
+
+}  // namespace taemu

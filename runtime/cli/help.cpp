@@ -1,0 +1,128 @@
+#include "runtime/cli/help.hpp"
+
+#include <array>
+#include <string_view>
+
+#include <fmt/format.h>
+
+#include "runtime/cli/options.hpp"
+
+namespace taemu {
+namespace {
+
+constexpr std::string_view lint_head =
+    R"(Check UPPAAL models without running them, and say where the hardware will differ.
+
+Usage: taemu lint FILE... [OPTION...]
+
+A FILE is a scenario (.yaml), a model, or a folder of scenarios or of models.
+)";
+
+constexpr std::string_view lint_tail = R"(
+To silence a warning in the model, write a comment on its line, on the line above, or
+anywhere in its edge or location in UPPAAL's editor:
+  // taemu: allow race, overlapping-guards
+  // taemu: allow-everywhere unheard-channel
+
+Examples:
+  taemu lint model.xml
+  taemu lint scenarios/ --strict --allow race --junit lint.xml
+
+Exit status: 0 no errors, 1 warnings under --strict, 2 errors or bad usage,
+3 taemu or its surroundings broke.
+)";
+
+constexpr std::string_view run_head =
+    R"(Run UPPAAL timed automata as a cycle-accurate SystemC tester, and check the queries.
+
+Usage: taemu [run] FILE... [OPTION...]
+       taemu lint FILE...                     check without running
+       taemu export FILE... --to FORMAT       write the tester as hardware
+       taemu cosim FILE... --with SIMULATOR   compare that hardware with the emulator
+       taemu synth FILE...                    find its area and speed on an FPGA
+
+A FILE is a scenario (.yaml), a model (.xml or .xta), or a folder of scenarios.
+Each command has a --help of its own. The options below are those of a run.
+)";
+
+constexpr std::string_view run_tail = R"(
+Examples:
+  taemu airbag.yaml
+  taemu airbag.yaml --constant DELAY=21
+  taemu model.xml --ticks 100000 --divider auto --policy random --seed 7
+  taemu model.xml --queries model.q --policy lazy --policy Monitor=eager
+  taemu scenarios/ --no-trace --junit report.xml
+
+Exit status: 0 all checks passed, 1 a check failed, 2 bad input or usage,
+3 taemu or its surroundings broke.
+)";
+
+constexpr std::string_view export_head =
+    R"(Write the tester as Verilog, VHDL, MCode or GraphML, or the model as flat XTA.
+
+Usage: taemu export FILE... --to FORMAT [OPTION...]
+
+A FILE is a scenario (.yaml), a model (.xml or .xta), or a folder of scenarios.
+One file is written into the --out folder, and each of a batch into DIR/NAME.
+)";
+
+constexpr std::string_view export_tail = R"(
+Examples:
+  taemu export airbag.yaml --to verilog --out rtl
+  taemu export model.xml --to vhdl --timers narrow --divider auto --no-readback
+  taemu export model.xml --to xta --constant N=4
+
+Exit status: 0 written, 1 warnings under --strict, 2 bad input or usage, or a model
+that cannot be exported, 3 taemu or its surroundings broke.
+)";
+
+constexpr std::string_view cosim_head =
+    R"(Run the exported tester in a simulator, and compare it with the emulator on every cycle.
+
+Usage: taemu cosim FILE... --with SIMULATOR [OPTION...]
+
+A FILE is a scenario (.yaml), a model (.xml or .xta), or a folder of scenarios.
+Icarus and Verilator run the Verilog, GHDL the VHDL, and Octave the MCode.
+The export, the test bench and the waveform are kept in DIR/NAME-SIMULATOR.
+)";
+
+constexpr std::string_view cosim_tail = R"(
+Examples:
+  taemu cosim airbag.yaml --with icarus
+  taemu cosim scenarios/ --with ghdl --timers narrow --no-trace --junit cosim.xml
+  taemu cosim airbag.yaml --with verilator --from rtl
+
+Exit status: 0 they agree, 1 they differ or the time ran out, 2 bad input or usage,
+or a model that cannot be exported, 3 the simulator is missing or broke.
+)";
+
+constexpr std::string_view synth_head =
+    R"(Find the tester's area and speed on an iCE40 HX8K, with Yosys and nextpnr.
+
+Usage: taemu synth FILE... [OPTION...]
+
+A FILE is a scenario (.yaml), a model (.xml or .xta), or a folder of scenarios.
+The Verilog and the logs are kept in DIR/NAME-synth.
+)";
+
+constexpr std::string_view synth_tail = R"(
+Examples:
+  taemu synth airbag.yaml --no-readback
+  taemu synth airbag.yaml --no-readback --timers narrow --json synth.json
+
+Exit status: 0 it fits and reaches the scenario's frequency, 1 it does not, 2 bad input
+or usage, or a model that cannot be exported, 3 a tool is missing or broke.
+)";
+
+// In the order of Command.
+constexpr std::array heads{run_head, lint_head, export_head, cosim_head, synth_head};
+constexpr std::array tails{run_tail, lint_tail, export_tail, cosim_tail, synth_tail};
+
+}  // namespace
+
+std::string help_text(Command command) {
+  const auto index = static_cast<std::size_t>(command);
+  return fmt::format("{}{}{}", heads.at(index), options_text(command), tails.at(index));
+}
+
+}  // namespace taemu

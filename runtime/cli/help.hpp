@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+
+#include "runtime/report/report.hpp"
+
+namespace taemu {
+
+std::string help_text(Command command);
+
+}  // namespace taemu

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "runtime/verdicts/verdicts.hpp"
+
+namespace taemu {
+
+/// The text of registers.json. Without readback nothing has an address, so it gives only the monitors' bits.
+std::string registers_json(const Network& network, std::span<const Requirement> requirements, bool readback);
+
+}  // namespace taemu
