@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "frontend/diagnostics/diagnostic.hpp"
+#include "frontend/diagnostics/line_ends.hpp"
 
 namespace taemu {
 namespace {
@@ -47,7 +48,7 @@ FileId Sources::add(std::string name, std::string text) {
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
   std::vector<std::size_t> line_starts{0};
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) line_starts.push_back(i + 1);
+    if (ends_line(std::string_view(text).substr(i))) line_starts.push_back(i + 1);
   }
   std::vector<std::size_t> block_starts{0};
   for (std::size_t start = 0; start < text.size(); start += block_bytes) {

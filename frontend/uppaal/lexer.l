@@ -4,6 +4,7 @@
 %option prefix="taemu_uppaal_"
 
 %{
+#include "frontend/diagnostics/line_ends.hpp"
 #include "frontend/diagnostics/sources.hpp"
 #include "frontend/uppaal/tokens.hpp"
 
@@ -61,8 +62,7 @@ void Scanner::advance(std::size_t length) {
       origin_ = passage_.anchors[next_anchor_++].origin;
     }
     if (offset_ == end) return;
-    const std::string_view rest = std::string_view(passage_.text).substr(offset_);
-    if (rest.starts_with('\n') || (rest.starts_with('\r') && !rest.starts_with("\r\n"))) {
+    if (ends_line(std::string_view(passage_.text).substr(offset_))) {
       ++origin_.line;
       origin_.column = 1;
     } else if (starts_character(passage_.text[offset_])) {
