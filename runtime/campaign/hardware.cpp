@@ -129,9 +129,11 @@ Draft flat_draft(const Prepared& prepared, const HardwareRequest& request) {
   draft.report.monitors.clear();
   for (const Requirement& requirement : prepared.requirements) {
     const Query::Form& form = requirement.query.form;
-    if (!std::holds_alternative<Deadline>(form)) continue;
+    const bool deadline = std::holds_alternative<Deadline>(form);
+    if (!deadline && !std::holds_alternative<Unsupported>(form)) continue;
     draft.report.notes.push_back(
-        fmt::format("the deadline '{}' is left out: UPPAAL has no such query", requirement.title()));
+        fmt::format("'{}' is left out: {}", requirement.title(),
+                    deadline ? "a query file cannot hold a deadline" : why_no_monitor(requirement)));
   }
   if (!flat.queries.empty()) {
     draft.files.push_back({"tester.q", std::move(flat.queries)});

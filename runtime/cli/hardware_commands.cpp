@@ -37,6 +37,17 @@ bool is_batch(const Options& options) {
          (options.files.size() == 1 && fs::is_directory(options.files.front(), ignored));
 }
 
+std::optional<fs::path> earlier_export(const Options& options, Simulator simulator) {
+  if (options.from.empty()) return std::nullopt;
+  if (is_batch(options))
+    throw usage_error("--from holds one export, and this is a batch", "check one scenario at a time");
+  const char* hdl = simulator == Simulator::ghdl ? "tester.vhd" : "tester.v";
+  const fs::path top = fs::path(options.from) / (simulator == Simulator::octave ? "tester.m" : hdl);
+  if (std::error_code ignored; fs::is_regular_file(top, ignored)) return options.from;
+  throw usage_error(fmt::format("{} needs {}, which is not there", word_for(simulator), top.string()),
+                    "--from takes the --out folder of taemu export");
+}
+
 }  // namespace
 
 ExitStatus export_command(const Options& options, const Console& console) {
@@ -53,15 +64,7 @@ ExitStatus export_command(const Options& options, const Console& console) {
 
 ExitStatus cosim_command(const Options& options, const Console& console) {
   if (!options.simulator) throw usage_error("cosim needs --with", "give icarus, verilator, ghdl or octave");
-  std::optional<fs::path> from;
-  if (!options.from.empty()) {
-    if (is_batch(options))
-      throw usage_error("--from holds one export, and this is a batch", "check one scenario at a time");
-    if (std::error_code ignored; !fs::is_directory(options.from, ignored))
-      throw usage_error(fmt::format("--from names {}, which is not a folder", options.from),
-                        "give the --out of taemu export");
-    from = options.from;
-  }
+  const std::optional<fs::path> from = earlier_export(options, *options.simulator);
   const auto folder_of = [&](const BatchEntry& entry) {
     return options.no_trace
                ? fs::path()
