@@ -78,7 +78,7 @@ class HardwareSummary {
     for (const Row& row : rows) {
       std::string line;
       for (std::size_t i = 0; i < widths.size(); ++i) line += padded(row[i], widths[i] + 2);
-      line = one_line(line + row.back());
+      line = one_line(line.append(row.back()));
       page_.detail(line.substr(0, line.find_last_not_of(' ') + 1));
     }
   }
