@@ -20,7 +20,7 @@ find_package(fmt REQUIRED)
 foreach(folder
     model/network model/semantics model/tester model/systemc
     frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario frontend/lint
-    runtime/engines runtime/verdicts runtime/trace runtime/report runtime/tools runtime/synth
+    runtime/engines runtime/verdicts runtime/trace runtime/flat runtime/report runtime/tools runtime/synth
     runtime/campaign runtime/cli)
   add_subdirectory(${folder})
 endforeach()
@@ -30,7 +30,8 @@ if(TAEMU_TESTS)
   find_package(GTest REQUIRED)
   include(GoogleTest)
   foreach(folder support model frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario
-      frontend/lint runtime/engines runtime/verdicts runtime/trace runtime/report runtime/cli cases fuzz scenarios)
+      frontend/lint runtime/engines runtime/verdicts runtime/trace runtime/flat runtime/report
+      runtime/cli cases fuzz scenarios)
     add_subdirectory(tests/${folder})
   endforeach()
 endif()

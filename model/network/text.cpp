@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "model/network/precedence.hpp"
+
 namespace taemu {
 namespace {
 
@@ -13,10 +15,6 @@ struct Spelling {
   std::string_view text;
   int tightness;
 };
-
-constexpr int assignment_tightness = 1;
-constexpr int conditional_tightness = 2;
-constexpr int unary_tightness = 15;
 
 Spelling spelling_of(BinaryOp op) {
   // In the order of BinaryOp.
@@ -115,6 +113,8 @@ std::string local_name_of(const Network& network, CellId cell) {
   const Cell& leaf = network.cells[cell];
   return text_of(network, Place{leaf.symbol, leaf.type, cell.index - network.symbols[leaf.symbol].first});
 }
+
+int tightness_of(BinaryOp op) { return spelling_of(op).tightness; }
 
 std::string text_of(BinaryOp op) { return std::string(spelling_of(op).text); }
 
