@@ -102,6 +102,8 @@ std::string Declarations::element_name(TypeId id, const std::string& stem, bool 
     case Type::Kind::record: break;
     default:
       if (type.range == (constant ? constant_int : plain_int)) return "int";
+      // After `const`, only a typedef gives the very type of a plain `int`, which a reference needs.
+      if (type.range == plain_int) return define("int", "", "plain");
       return type.range == constant_int ? define(range_type(type.range), "", "wide") : range_type(type.range);
   }
   if (const auto known = records_.find(id); known != records_.end()) return known->second;

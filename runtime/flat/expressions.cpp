@@ -84,11 +84,11 @@ const Place* Expressions::target_of(ExprId id) const {
   return std::visit(cases, network_.expressions[id].node);
 }
 
-std::string Expressions::stored_value(ExprId id) {
+std::string Expressions::stored_value(ExprId id, int needed) {
   Pending pending = pending_of(id);
   const Text text = take_stored(pending);
   require_done(pending);
-  return text.at(conditional_tightness + 1);
+  return text.at(needed);
 }
 
 const std::string& Expressions::declare(SymbolId local, const NameSet& mentioned) {
@@ -260,7 +260,8 @@ Expressions::Text Expressions::write(const Binary& node) {
 
 Expressions::Text Expressions::write(const Conditional& node, bool fills_temporary) {
   const auto branch = [&](ExprId id) {
-    return fills_temporary ? stored_value(id) : value(id, conditional_tightness + 1);
+    constexpr int needed = conditional_tightness + 1;
+    return fills_temporary ? stored_value(id, needed) : value(id, needed);
   };
   return {fmt::format("{} ? {} : {}", condition(node.condition, conditional_tightness + 1), branch(node.then),
                       branch(node.otherwise)),

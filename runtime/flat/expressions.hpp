@@ -37,7 +37,7 @@ class Expressions {
   /// Where the last of these effects stores with `=`; otherwise null.
   const Place* target_of(ExprId id) const;
   /// What it stores there.
-  std::string stored_value(ExprId id);
+  std::string stored_value(ExprId id, int needed = 0);
 
   /// Starts the scope of a local, under a name that hides none of these, and no other local.
   const std::string& declare(SymbolId local, const NameSet& mentioned);

@@ -45,7 +45,9 @@ std::string queries_text(const Network& network, const Names& names, Declaration
   std::string text;
   for (const Query& query : queries) {
     if (!text.empty()) text += "\n";
-    text += comment(query.formula) + std::visit(QueryWriter{expressions}, query.form);
+    const std::string line = std::visit(QueryWriter{expressions}, query.form);
+    if (line != query.formula + "\n") text += comment(query.formula);
+    text += line;
   }
   return text;
 }

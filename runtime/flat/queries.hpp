@@ -8,8 +8,8 @@
 
 namespace taemu::flat {
 
-/// A .q file. Each query follows a comment with its source's text; one that the format cannot hold is only
-/// that.
+/// A .q file. A query that changed follows a comment with its source's text; one that the format cannot hold
+/// is only that.
 std::string queries_text(const Network& network, const Names& names, Declarations& declarations,
                          std::span<const Query> queries);
 

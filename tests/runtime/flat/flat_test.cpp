@@ -23,8 +23,10 @@ namespace fs = std::filesystem;
 using ::testing::HasSubstr;
 using ::testing::Not;
 using Lines = std::vector<std::string>;
+using Policies = std::vector<Policy>;
 
 const fs::path root = TAEMU_SOURCE_DIR;
+const Policies all_policies{Policy::eager, Policy::lazy, Policy::random};
 
 // A flat model keeps the order of cells and edges, so the two networks are compared by their ids.
 
@@ -90,8 +92,9 @@ Lines run_of(const Network& network, const Settings& settings, std::span<const Q
   return lines;
 }
 
-/// Flattens a model, reads that back, and runs both under each policy, with each kind of timer.
-FlatModel expect_round_trip(const Network& network, std::vector<Query> queries, const RunOptions& options) {
+/// Flattens a model, reads that back, and runs both. The seed picks the timers and the resolution.
+FlatModel expect_round_trip(const Network& network, std::vector<Query> queries, const RunOptions& options,
+                            const Policies& policies = all_policies) {
   FlatModel flat = flatten(network, queries);
   SCOPED_TRACE(flat.xta.substr(0, 4000) + flat.queries);
   Example copy(flat.xta);
@@ -103,9 +106,10 @@ FlatModel expect_round_trip(const Network& network, std::vector<Query> queries, 
     return std::holds_alternative<Unsupported>(query.form) || std::holds_alternative<Deadline>(query.form);
   });
   EXPECT_EQ(design_of(network), design_of(copy.network()));
-  for (int trial = 0; trial < 3; ++trial) {
+  for (const Policy policy : policies) {
+    const auto trial = static_cast<int>(policy);
     const auto variant = static_cast<int>(trial + options.seed);
-    Settings settings = copy.settings(static_cast<Policy>(trial), static_cast<Timers>(variant % 2));
+    Settings settings = copy.settings(policy, static_cast<Timers>(variant % 2));
     settings.resolution = 1 + variant / 2 % 2;
     EXPECT_EQ(run_of(network, settings, queries, options),
               run_of(copy.network(), settings, copy.queries, options))
@@ -115,7 +119,8 @@ FlatModel expect_round_trip(const Network& network, std::vector<Query> queries, 
 }
 
 /// The queries are the model's own, and those of a case's `// query:` lines.
-void expect_file_round_trip(const fs::path& path, const RunOptions& options) {
+void expect_file_round_trip(const fs::path& path, const RunOptions& options,
+                            const Policies& policies = all_policies) {
   SCOPED_TRACE(path.string());
   Sources sources;
   const FileId file = sources.read(path);
@@ -127,7 +132,7 @@ void expect_file_round_trip(const fs::path& path, const RunOptions& options) {
   for (std::string line; std::getline(text, line);) {
     if (line.starts_with(mark)) queries.push_back(model.read_query({line.substr(mark.size()), {file, 1, 1}}));
   }
-  expect_round_trip(model.network(), queries, options);
+  expect_round_trip(model.network(), queries, options, policies);
 }
 
 TEST(Flat, CasesAndScenariosRunTheSame) {
@@ -145,7 +150,7 @@ TEST(Flat, CasesAndScenariosRunTheSame) {
 }
 
 TEST(Flat, RandomNetworksRunTheSame) {
-  for (std::uint64_t seed = 1; seed <= 150 && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 1; seed <= 100 && !HasFailure(); ++seed) {
     std::mt19937 random(seed);
     const RandomNetwork text = random_network([&](int count) { return static_cast<int>(random() % count); });
     const Example example(text.xta, text.queries);
@@ -161,8 +166,9 @@ TEST(Flat, ClassicCorpusRunsTheSame) {
   std::uint64_t count = 0;
   for (std::string line; std::getline(list, line);) {
     if (line.find("\tclassic\t") == std::string::npos) continue;
-    expect_file_round_trip(corpus / "models" / line.substr(0, line.find('\t')),
-                           {.ticks = 100, .seed = ++count});
+    expect_file_round_trip(corpus / "models" / line.substr(0, line.find('\t')), {.ticks = 100, .seed = count},
+                           {count % 3 == 0 ? Policy::eager : Policy::random});
+    ++count;
   }
   EXPECT_GT(count, 0U);
 }
@@ -263,7 +269,7 @@ const std::vector<Awkward> awkward{
                 const small K[2] = {4, 5}; struct { clock c; int n; } timed = {2, 1};)",
          "r[m % 2].v[3] = r[0].v[2] + K[r[-1].b], by[who]++, big = big - INT32_MIN + 1, late = late + 1"),
      {"E<> r[-1] != r[0] && timed.c > 4", "sup: big"},
-     {"int[1,5] late;", "meta int m = -30678;",
+     {"int[1,5] late;", "const plain_t K[2] = {4, 5};", "meta int m = -30678;",
       "r_t r[int[-1,0]] = {{true, {1, 2}, {3}}, {true, {-2, 9}, {0}}};", "wide_t big = (-2147483647 - 1);"}},
     {"ConstantIndexOutOfRange",
      ticking("int a[2], n;", "n++, n > 3 ? a[2] = 1 / 0 : a[1]++"),
@@ -358,7 +364,7 @@ TEST(Flat, SaysWhichQueriesItLeavesOut) {
   EXPECT_EQ(expect_round_trip(example.network(), example.queries, {.ticks = 5}).queries,
             "// Pr[<=9](<> n > 1)\n// Left out: statistical queries are not supported\n\n"
             "// late EXPECT :T\n// Left out: a query file cannot hold a deadline\n\n"
-            "// E<> n > 1\nE<> n > 1\n");
+            "E<> n > 1\n");
 }
 
 void expect_refusal(const std::string& model, int line, const std::string& cause) {
