@@ -88,6 +88,7 @@ struct Net {
 struct Unit {
   std::string name;
   std::string meaning;
+  bool qualifies = false;  // outside it, its nets go by its name and theirs
 };
 
 /// A port of the whole design.

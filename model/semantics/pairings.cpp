@@ -32,6 +32,9 @@ bool Pairings::start(const Request& own, const Rotation& rotation) {
   if (broadcast_) {
     add_choices(others.before, rotation);
     add_choices(others.after, rotation);
+    std::size_t ways = 1;
+    for (const Choice& choice : choices_) ways = std::min(ways * choice.count, all_tried_choices + 1);
+    has_many_choices_ = ways > all_tried_choices;
     return build();
   }
   if (others.count() == 0) return false;
@@ -64,7 +67,7 @@ bool Pairings::next() {
 }
 
 bool Pairings::next_after_block(ProcessId blocker) {
-  if (!broadcast_) return next();
+  if (!broadcast_ || !has_many_choices_) return next();
   // If nothing that the other listeners do reaches the blocker, then its own choice is to blame.
   Footprint matters = dependencies_.invariants[blocker];
   const auto is_blocker = [&](const Choice& choice) { return process_of(options_[choice.first]) == blocker; };

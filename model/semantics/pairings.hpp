@@ -13,6 +13,9 @@ namespace taemu {
 /// Ways to choose the listeners' edges that one broadcast may try. Past this the model is refused.
 constexpr std::int64_t max_broadcast_choices = 100'000;
 
+/// Up to this many are all tried, since one that cannot be evaluated counts even where others are blocked.
+constexpr std::size_t all_tried_choices = 1024;
+
 /// Steps through the transitions that one internal or sending request can lead, judged by guards alone:
 /// by listener in system-line order, then by the listener's edge.
 class Pairings {
@@ -28,7 +31,7 @@ class Pairings {
   bool next();
   /// Skips those that move the same processes.
   bool next_with_others() { return !broadcast_ && next(); }
-  /// Skips those that this process's invariant is sure to block as well.
+  /// Among very many, skips those that this process's invariant is sure to block as well.
   bool next_after_block(ProcessId blocker);
 
   const Transition& transition() const { return transition_; }
@@ -71,6 +74,7 @@ class Pairings {
   const RequestTable& table_;
   Request own_;
   bool broadcast_ = false;
+  bool has_many_choices_ = false;
   Partners partners_;
   std::vector<Request> options_;
   std::vector<Choice> choices_;

@@ -25,7 +25,10 @@ Tracer::Tracer(const sc_core::sc_module_name& name, BaseClock& base_clock, const
   }
   for (const ProcessId process : plan.network.processes.ids()) watch_process(process);
   watch(tester.arbiter.decided(), [this] { report_offers(); });
-  watch(wires.fire.negedge_event(), [this] { report_offers(); });
+  watch(wires.fire.negedge_event(), [this] {
+    report_offers();
+    probe_.arbiter(tester_.arbiter.rules());
+  });
 
   const State& state = tester.registers.interpreter().state();
   tester.registers.on_change = [&](CellId cell) { if_open([&] { probe.cell(cell, state.cells[cell]); }); };

@@ -40,6 +40,7 @@ class Arbiter {
   FaultFlags next_flags() const;
   const IdSet<ProcessId>& served() const { return served_; }
   Offers& offers() { return offers_; }
+  const Offers& offers() const { return offers_; }
 
  private:
   Outcome grant();

@@ -3,11 +3,6 @@
 #include <algorithm>
 
 namespace taemu {
-namespace {
-
-bool may_lead(const Edge& edge) { return !edge.listens() && !edge.changes_nothing(); }
-
-}  // namespace
 
 Offers::Offers(const Plan& plan, Interpreter& interpreter, std::uint64_t seed)
     : plan_(plan),

@@ -10,6 +10,9 @@
 
 namespace taemu {
 
+/// True for the edges that an owner may offer.
+inline bool may_lead(const Edge& edge) { return !edge.listens() && !edge.changes_nothing(); }
+
 /// An offer, with the transition behind it.
 struct Bid {
   ProcessId owner;
@@ -51,6 +54,7 @@ class Offers {
 
   const RequestTable& requests() const { return table_; }
   Candidates& candidates() { return candidates_; }
+  const Dice& dice(ProcessId process) const { return dice_[process]; }
 
  private:
   void find_urgent();

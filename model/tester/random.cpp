@@ -10,7 +10,6 @@ namespace taemu {
 namespace {
 
 constexpr std::int64_t least_patience = 15;  // in time units
-constexpr std::uint64_t short_nap = 8;       // in ticks
 
 /// The largest clock bound in a condition. A variable lower bound is left out: its range says too little,
 /// and no window ends there.
@@ -71,14 +70,11 @@ Draw Draw::next() const {
 
 std::int64_t Draw::nap(std::int64_t patience) const {
   const auto up_to = [&](std::uint64_t limit) {
-    return static_cast<std::int64_t>((bits >> 3U) & (limit - 1)) + 1;
+    return static_cast<std::int64_t>((bits >> mode_bits) & (limit - 1)) + 1;
   };
-  switch (mode()) {
-    case 3: return 0;
-    case 4: return up_to(short_nap);
-    case 5: return up_to(patience);
-    default: return patience;
-  }
+  if (mode() < short_nap_mode) return 0;
+  if (mode() == short_nap_mode) return up_to(short_nap);
+  return mode() == any_nap_mode ? up_to(patience) : patience;
 }
 
 RandomPlan::RandomPlan(const Dependencies& dependencies, std::int64_t resolution) {

@@ -21,26 +21,40 @@ constexpr std::uint64_t mix(std::uint64_t x) {
 struct Draw {
   std::uint64_t bits = 0;
 
+  /// The lowest bits are the mode, which says what the process does. The first modes offer.
+  static constexpr int mode_bits = 3;
+  static constexpr int acting_modes = 3;
+  static constexpr int urged_modes = 6;
+  static constexpr int short_nap_mode = 4;
+  static constexpr int any_nap_mode = 5;
+  static constexpr std::int64_t short_nap = 8;  // in ticks
+
+  /// Where the bits of each pick start.
+  static constexpr int pick_bits = 20;
+  static constexpr int edge_bit = mode_bits;
+  static constexpr int listener_bit = edge_bit + pick_bits;
+  static constexpr int listening_edge_bit = listener_bit + pick_bits;
+
   /// The state of a process's generator after reset. It is never 0.
   static Draw first(std::uint64_t seed, ProcessId process);
   Draw next() const;
 
   /// An urged process is at the end of a time window, and so acts more readily.
-  bool acts(bool urged) const { return mode() < (urged ? 6 : 3); }
+  bool acts(bool urged) const { return mode() < (urged ? urged_modes : acting_modes); }
   /// The ticks that a process which is not urged and does not act will wait; with 0 it passes one round.
   std::int64_t nap(std::int64_t patience) const;
 
   /// Each of these picks one of `count` things, from bits of its own.
-  std::size_t edge(std::size_t count) const { return pick(3, count); }
-  std::size_t listener(std::size_t count) const { return pick(23, count); }
-  std::size_t listening_edge(std::size_t count) const { return pick(43, count); }
+  std::size_t edge(std::size_t count) const { return pick(edge_bit, count); }
+  std::size_t listener(std::size_t count) const { return pick(listener_bit, count); }
+  std::size_t listening_edge(std::size_t count) const { return pick(listening_edge_bit, count); }
 
   bool operator==(const Draw&) const = default;
 
  private:
-  std::uint64_t mode() const { return bits & 7U; }
-  std::size_t pick(unsigned shift, std::size_t count) const {
-    return ((bits >> shift) & 0xFFFFFU) * count >> 20U;
+  int mode() const { return static_cast<int>(bits % (1U << mode_bits)); }
+  std::size_t pick(int shift, std::size_t count) const {
+    return (bits >> shift) % (1U << pick_bits) * count >> pick_bits;
   }
 };
 

@@ -10,6 +10,8 @@
 
 namespace taemu {
 
+class Arbiter;
+
 enum class Stage : std::uint8_t { idle, compare, request, fire };
 
 /// The sticky fault bits. The hardware cannot tell `zeno` from `overrun`.
@@ -65,6 +67,8 @@ class Probe {
   /// The edge of the process whose `ack` is high, or none. Its `req` is high too.
   virtual void ack(ProcessId process, EdgeId edge) = 0;
   virtual void offer(ProcessId process, Offer offer) = 0;
+  /// Its `served` bits, generators and naps may have changed.
+  virtual void arbiter(const Arbiter& /*arbiter*/) {}
   /// The bit of the query at this position; only for those with a monitor.
   virtual void monitor(std::size_t query, bool high) = 0;
 };

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "runtime/cosim/cosim.hpp"
+#include "runtime/cosim/watched.hpp"
+#include "runtime/export/export.hpp"
+
+namespace taemu::hw {
+
+/// What a test bench does: it resets the tester, clocks it, steps `addr` through the registers, and dumps the
+/// watched signals to tester.vcd.
+struct Bench {
+  const Netlist& netlist;
+  const std::vector<Watched>& signals;
+  std::int64_t cycles = 0;
+  std::int64_t addresses = 0;
+
+  bool has_readback() const { return !netlist.circuit.inputs.empty(); }
+  int monitors() const;
+};
+
+std::vector<ExportFile> verilog_bench(const Bench& bench);
+std::vector<ExportFile> vhdl_bench(const Bench& bench);
+std::vector<ExportFile> octave_bench(const Bench& bench);
+
+Language language_of(Simulator simulator);
+
+/// Runs the export that is in the request's folder. Gives false if it was stopped.
+bool simulate(const Bench& bench, const CosimRequest& request);
+
+}  // namespace taemu::hw

@@ -1,0 +1,5 @@
+find_package(pugixml REQUIRED)
+taemu_library(export
+  SOURCES cone.cpp export.cpp graphml.cpp hdl.cpp lines.cpp mcode.cpp netlist.cpp scope.cpp verilog.cpp vhdl.cpp
+  PUBLIC taemu_circuit
+  PRIVATE taemu_scenario taemu_trace pugixml::pugixml)
