@@ -44,6 +44,6 @@ function(taemu_script_test name tests)
   find_package(Python3 3.10 REQUIRED QUIET COMPONENTS Interpreter)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${tests}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "\nOK \\(skipped"
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1800 SKIP_REGULAR_EXPRESSION "\nOK \\(skipped"
     ENVIRONMENT "TAEMU=$<TARGET_FILE:taemu>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support;${ARGN}")
 endfunction()

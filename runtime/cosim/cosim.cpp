@@ -35,7 +35,8 @@ class Comparison {
 
   CosimResult run() && {
     const Cycle end{request_.ticks * blueprint_.divider};
-    result_.finished = hw::simulate({netlist_, signals_, end.count, mirror_.addresses()}, request_);
+    result_.finished = hw::simulate(
+        {netlist_, signals_, end.count, mirror_.addresses(), request_.from.has_value()}, request_);
     if (!result_.finished) return result_;
     dump_.emplace(request_.folder / "tester.vcd", signals_);
 
@@ -82,7 +83,7 @@ class Comparison {
     const Watched& signal = signals_[i];
     const bool is_net = signal.tap != nullptr && !signal.constant;
     const auto text = [&](std::optional<std::int64_t> value) -> std::string {
-      if (!value) return "unknown";
+      if (!value) return dump_->has(i) ? "unknown" : "absent";
       if (!is_net) return std::to_string(*value);
       const std::vector<std::string>& names = netlist_.circuit.net_of(signal.tap->node).values;
       return *value >= 0 && *value < std::ssize(names) ? names[*value] : std::to_string(*value);

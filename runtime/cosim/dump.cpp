@@ -33,9 +33,7 @@ void Dump::read_declarations() {
       if (found) by_code_[code].push_back(found.mapped());
     }
   }
-  if (!wanted.empty())
-    throw ToolFailure(
-        fmt::format("the simulator's {} lacks the signal {}", path_.string(), wanted.begin()->first));
+  for (const auto& [path, signal] : wanted) absent_.insert(signal);
 }
 
 const std::vector<std::size_t>& Dump::advance() {

@@ -11,12 +11,12 @@ namespace taemu::hw {
 /// Reads a simulator's VCD cycle by cycle. The test bench's signal `edges` counts the cycles that have begun.
 class Dump {
  public:
-  /// Throws ToolFailure if a signal is missing.
   Dump(std::filesystem::path path, const std::vector<Watched>& signals);
 
   /// Goes on to the next cycle, and gives the signals that may have changed. Throws ToolFailure at the end.
   const std::vector<std::size_t>& advance();
-  /// Nothing if some bit is neither 0 nor 1.
+  bool has(std::size_t signal) const { return !absent_.contains(signal); }
+  /// Nothing if it is absent, or if some bit is neither 0 nor 1.
   std::optional<std::int64_t> value(std::size_t signal) const { return values_[signal]; }
 
  private:
@@ -28,6 +28,7 @@ class Dump {
   std::ifstream stream_;
   std::unordered_map<std::string, std::vector<std::size_t>> by_code_;
   std::vector<std::optional<std::int64_t>> values_;  // the last is `edges`
+  std::set<std::size_t> absent_;
   std::vector<std::size_t> changed_;
   std::int64_t cycles_ = 0;
 };

@@ -85,8 +85,9 @@ std::vector<ExportFile> verilog_bench(const Bench& bench) {
   for (const Watched& signal : bench.signals) {
     if (signal.role == Watched::Role::monitor)
       declarations += fmt::format("  wire {} = monitors[{}];\n", signal.name, signal.bit);
-    if (!signal.constant) dumps += fmt::format("    $dumpvars(0, {});\n", signal.path());
+    if (!signal.constant && !bench.dumps_all) dumps += fmt::format("    $dumpvars(0, {});\n", signal.path());
   }
+  if (bench.dumps_all) dumps = "    $dumpvars(0, bench);\n";
   return {{"bench.v",
            fmt::format(verilog_text, fmt::arg("declarations", declarations),
                        fmt::arg("connections", connections), fmt::arg("last_address", bench.addresses - 1),

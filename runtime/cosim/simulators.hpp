@@ -13,6 +13,7 @@ struct Bench {
   const std::vector<Watched>& signals;
   std::int64_t cycles = 0;
   std::int64_t addresses = 0;
+  bool dumps_all = false;  // for an export that may lack some of the signals
 
   bool has_readback() const { return !netlist.circuit.inputs.empty(); }
   int monitors() const;

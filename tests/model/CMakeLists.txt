@@ -1,1 +1,1 @@
-taemu_test(model SOURCES model_test.cpp LINK taemu_tester taemu_uppaal)
+taemu_test(model SOURCES circuit_test.cpp model_test.cpp LINK taemu_circuit taemu_tester taemu_uppaal)

@@ -1,1 +1,1 @@
-taemu_library(test_support SOURCES random_network.cpp PUBLIC taemu_uppaal)
+taemu_library(test_support SOURCES random_broadcasts.cpp random_network.cpp random_program.cpp PUBLIC taemu_uppaal)

@@ -16,4 +16,10 @@ struct RandomNetwork {
 /// choice.
 RandomNetwork random_network(const std::function<int(int)>& pick);
 
+/// Broadcasts whose listeners choose among edges that invariants block, and whose updates may break.
+RandomNetwork random_broadcasts(const std::function<int(int)>& pick);
+
+/// One process that computes on every tick: all operators on all kinds of ranges, and functions with loops.
+RandomNetwork random_program(const std::function<int(int)>& pick);
+
 }  // namespace taemu::testing

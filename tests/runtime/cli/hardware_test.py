@@ -226,6 +226,9 @@ class Cosim(HardwareTest):
     def test_a_difference_in_an_earlier_export(self) -> None:
         self.taemu("export m.xta --to verilog --constant LATE=6 --out rtl", 0)
         self.taemu("cosim m.xta --with icarus --ticks 9 --from rtl --constant LATE=6", 0)
+        self.assertIn("absent", self.taemu("cosim m.xta --with icarus --ticks 9 --from rtl", 1).stdout)
+        verilog = self.folder / "rtl/tester.v"
+        verilog.write_text(verilog.read_text().replace("x_ge_6", "x_ge_5"))
         done = self.taemu("cosim m.xta --with icarus --ticks 9 --from rtl --json - --junit r.xml", 1)
         report = json.loads(done.stdout)["scenarios"][0]
         difference = report["cosim"]["difference"]

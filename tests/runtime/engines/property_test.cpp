@@ -8,9 +8,7 @@
 
 #include "model/semantics/successors.hpp"
 #include "model/tester/signals.hpp"
-#include "runtime/engines/run.hpp"
-#include "tests/support/networks.hpp"
-#include "tests/support/random_network.hpp"
+#include "tests/support/random_setup.hpp"
 
 namespace taemu::testing {
 namespace {
@@ -67,20 +65,11 @@ struct Recorded {
   std::vector<Step> steps;
 };
 
-/// A generated network with settings to run it.
-struct Trial {
+struct Trial : RandomSetup {
   static int pick(int count) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, count)); }
 
-  Trial() {
+  Trial() : RandomSetup(random_network(pick), pick) {
     RC_LOG() << text.xta << fmt::format("{}\n", fmt::join(text.queries, "\n"));
-    example.queries.push_back(
-        {"deadline", Deadline{example.model.read_condition(example.snippet(text.conditions[0])),
-                              example.model.read_condition(example.snippet(text.conditions[1])), pick(4)}});
-    settings.resolution = 1 + pick(2);
-    settings.timers = static_cast<Timers>(pick(2));
-    const int common = pick(4);
-    for (Policy& policy : settings.policies) policy = static_cast<Policy>(common < 3 ? common : pick(3));
-    options = {.ticks = 30, .divider = 6 + pick(30), .seed = static_cast<std::uint64_t>(pick(1000))};
   }
 
   Recorded run(bool every_cycle = false, Probe* probe = nullptr) const {
@@ -92,11 +81,6 @@ struct Trial {
     recorded.result = run_systemc(example.network(), settings, example.queries, chosen);
     return recorded;
   }
-
-  RandomNetwork text = random_network(pick);
-  Example example{text.xta, text.queries};
-  Settings settings = example.settings();
-  RunOptions options;
 };
 
 std::string summary_of(const RunResult& result) {

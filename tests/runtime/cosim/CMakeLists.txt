@@ -1,0 +1,10 @@
+taemu_test(cosim SOURCES random_test.cpp LINK taemu_cosim taemu_tools taemu_test_support)
+foreach(simulator icarus ghdl)
+  foreach(timers wide narrow)
+    taemu_script_test(Agree.${simulator}.${timers} agreement_test.Matrix.all_files
+      SIMULATOR=${simulator} TIMERS=${timers})
+  endforeach()
+endforeach()
+foreach(test Matrix.as_the_cases_are_run Matrix.verilator Matrix.octave Differences Printers Limits Synthesis Corpus)
+  taemu_script_test(Agree.${test} agreement_test.${test})
+endforeach()

@@ -1,0 +1,56 @@
+#include <cstdlib>
+#include <random>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <gtest/gtest.h>
+
+#include "model/tester/plan.hpp"
+#include "runtime/cosim/cosim.hpp"
+#include "runtime/tools/program.hpp"
+#include "tests/support/random_setup.hpp"
+
+namespace taemu::testing {
+namespace {
+
+/// `./dev full` sets this to try more of them.
+int times() {
+  const char* text = std::getenv("TAEMU_THOROUGH");
+  return text == nullptr ? 1 : std::stoi(text);
+}
+
+using Generator = RandomNetwork (*)(const std::function<int(int)>&);
+
+void expect_agreement(Generator generate, Simulator simulator, int count) {
+  std::int64_t transitions = 0;
+  count *= times();
+  for (int seed = 0; seed < count; ++seed) {
+    std::mt19937 random(seed * 4 + static_cast<int>(simulator));
+    const auto pick = [&](int choices) { return static_cast<int>(random() % choices); };
+    const RandomSetup setup(generate(pick), pick);
+    SCOPED_TRACE(fmt::format("seed {}\n{}{}", seed, setup.text.xta, fmt::join(setup.text.queries, "\n")));
+    const Plan plan(setup.example.network(), setup.settings);
+    const ScratchFolder folder;
+    const CosimResult result =
+        cosimulate({plan, setup.example.queries, setup.options.divider, setup.options.seed, pick(4) != 0},
+                   {simulator, setup.options.ticks, folder.path()});
+    std::string differences;
+    for (const Mismatch& signal : result.differences)
+      differences += fmt::format("{}: {}, not {}\n", signal.meaning, signal.exported, signal.emulator);
+    ASSERT_EQ(differences, "") << "in cycle " << result.cycles << " at divider " << setup.options.divider;
+    ASSERT_EQ(result.cycles, setup.options.ticks * setup.options.divider);
+    transitions += result.transitions;
+  }
+  EXPECT_GT(transitions, count) << "these networks hardly move";
+}
+
+TEST(RandomNetworks, AgreeInIcarus) { expect_agreement(random_network, Simulator::icarus, 100); }
+TEST(RandomNetworks, AgreeInGhdl) { expect_agreement(random_network, Simulator::ghdl, 20); }
+TEST(RandomNetworks, AgreeInOctave) { expect_agreement(random_network, Simulator::octave, 3); }
+TEST(RandomBroadcasts, AgreeInIcarus) { expect_agreement(random_broadcasts, Simulator::icarus, 60); }
+TEST(RandomPrograms, AgreeInIcarus) { expect_agreement(random_program, Simulator::icarus, 40); }
+TEST(RandomPrograms, AgreeInGhdl) { expect_agreement(random_program, Simulator::ghdl, 15); }
+TEST(RandomPrograms, AgreeInOctave) { expect_agreement(random_program, Simulator::octave, 2); }
+
+}  // namespace
+}  // namespace taemu::testing

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "runtime/engines/run.hpp"
+#include "tests/support/networks.hpp"
+#include "tests/support/random_network.hpp"
+
+namespace taemu::testing {
+
+/// A generated network with settings to run it. Its last query is a deadline.
+struct RandomSetup {
+  RandomSetup(RandomNetwork written, const std::function<int(int)>& pick) : text(std::move(written)) {
+    example.queries.push_back(
+        {"deadline", Deadline{example.model.read_condition(example.snippet(text.conditions[0])),
+                              example.model.read_condition(example.snippet(text.conditions[1])), pick(4)}});
+    settings.resolution = 1 + pick(2);
+    settings.timers = static_cast<Timers>(pick(2));
+    const int common = pick(4);
+    for (Policy& policy : settings.policies) policy = static_cast<Policy>(common < 3 ? common : pick(3));
+    options = {.ticks = 30, .divider = 6 + pick(30), .seed = static_cast<std::uint64_t>(pick(1000))};
+  }
+
+  RandomNetwork text;
+  Example example{text.xta, text.queries};
+  Settings settings = example.settings();
+  RunOptions options;
+};
+
+}  // namespace taemu::testing
