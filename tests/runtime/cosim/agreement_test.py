@@ -49,8 +49,9 @@ class Matrix(CosimTest):
             for policy in POLICIES if THOROUGH else [POLICIES[number % len(POLICIES)]]:
                 with self.subTest(file.name, timers=timers, policy=policy):
                     ticks = 2000 if THOROUGH else 40
-                    options = ["--ticks", ticks, "--timers", timers, "--policy", policy, *self.queries_of(file)]
-                    self.assertGreaterEqual(self.assert_agrees(file, simulator, *options)["cycles"], 4 * ticks)
+                    options = ["--ticks", ticks, "--timers", timers, "--policy", policy]
+                    result = self.assert_agrees(file, simulator, *options, *self.queries_of(file))
+                    self.assertGreaterEqual(result["cycles"], 4 * ticks)
 
     def as_the_cases_are_run(self):
         """Their own dividers, resolutions, constants and mixed policies."""
@@ -61,7 +62,8 @@ class Matrix(CosimTest):
                 # A long tick would take minutes, and a timer does not care how long it is.
                 if not re.search(r"--divider \d{4}", options):
                     with self.subTest(case.name, options=options):
-                        self.assert_agrees(case, "icarus", "--ticks", 40, *options.split(), *self.queries_of(case))
+                        self.assert_agrees(case, "icarus", "--ticks", 40, *options.split(),
+                                           *self.queries_of(case))
 
     def verilator(self):
         self.assertEqual(self.assert_agrees(AIRBAG, "verilator")["transitions"], 3)
@@ -96,7 +98,8 @@ class Differences(CosimTest):
         self.assertEqual((difference["cycle"], difference["signals"][0]["signal"]), (18, "rdata"))
 
     def test_a_register_with_no_reset(self):
-        difference = self.assert_found("verilog", "icarus", "tester.v", "if (rst) tick <= 1'b1;", "if (rst) ;")
+        difference = self.assert_found("verilog", "icarus", "tester.v", "if (rst) tick <= 1'b1;",
+                                       "if (rst) ;")
         self.assertEqual((difference["cycle"], difference["signals"][0]["exported"]), (0, "unknown"))
 
     def test_the_cycles_after_each_fault_are_compared(self):
@@ -118,9 +121,10 @@ class Printers(CosimTest):
         for file, options in itertools.product(files, ([], ["--timers", "narrow", "--policy", "random"],
                                                        ["--no-readback", "--policy", "lazy"])):
             with self.subTest(file.name, options=options):
-                self.assert_silent(self.export(file, "verilog", *options), "verilator", "--lint-only", "-Wall",
-                                   "tester.v")
-                self.assert_silent(self.export(file, "vhdl", *options), "ghdl", "-a", "--std=08", "tester.vhd")
+                self.assert_silent(self.export(file, "verilog", *options),
+                                   "verilator", "--lint-only", "-Wall", "tester.v")
+                self.assert_silent(self.export(file, "vhdl", *options),
+                                   "ghdl", "-a", "--std=08", "tester.vhd")
 
     def test_awkward_names_stay_legal_and_distinct(self):
         for simulator in ("icarus", "ghdl", "octave"):
@@ -148,7 +152,8 @@ class Printers(CosimTest):
         sources = {id for id, node in nodes.items() if node["op"] in ("constant", "input")}
         self.assertEqual({target for _, target in edges}, set(nodes) - sources)
         self.assertIn(("register", "Sensor", "x >= 10", "1"),
-                      [(node["op"], node.get("unit"), node.get("name"), node["width"]) for node in nodes.values()])
+                      [(node["op"], node.get("unit"), node.get("name"), node["width"])
+                       for node in nodes.values()])
 
 
 class Limits(CosimTest):

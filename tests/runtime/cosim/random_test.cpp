@@ -24,10 +24,15 @@ using Generator = RandomNetwork (*)(const std::function<int(int)>&);
 void expect_agreement(Generator generate, Simulator simulator, int count) {
   std::int64_t transitions = 0;
   count *= times();
-  for (int seed = 0; seed < count; ++seed) {
+  for (int seed = 0, tried = 0; tried < count; ++seed) {
     std::mt19937 random(seed * 4 + static_cast<int>(simulator));
     const auto pick = [&](int choices) { return static_cast<int>(random() % choices); };
     const RandomSetup setup(generate(pick), pick);
+    // Octave is too slow to be spent on a network that stands still.
+    if (simulator == Simulator::octave &&
+        run_systemc(setup.example.network(), setup.settings, {}, setup.options).transitions < 5)
+      continue;
+    ++tried;
     SCOPED_TRACE(fmt::format("seed {}\n{}{}", seed, setup.text.xta, fmt::join(setup.text.queries, "\n")));
     const Plan plan(setup.example.network(), setup.settings);
     const ScratchFolder folder;
