@@ -88,6 +88,8 @@ struct Scenario {
   /// From `--queries`; it takes the place of all others.
   std::optional<PlacedPath> query_option;
   ReferenceSource reference = ReferenceSource::automatic;
+  std::optional<Engine> engine;  // left out, SystemC for one run and native for a campaign
+  Compile compile = Compile::automatic;
 };
 
 /// An option that changes a scenario, such as {"ticks", "100"}.

@@ -53,10 +53,6 @@ void check_runs(Scenario& /*scenario*/, const Snippet& value) {
   if (count(value, 1).value > 1) throw unavailable("a campaign of runs", "run once for each --seed");
 }
 
-void check_engine(Scenario& /*scenario*/, const Snippet& value) {
-  if (parse_choice(value.text, words("systemc", "native")) != 0) throw unavailable("the native engine");
-}
-
 void check_format(Scenario& /*scenario*/, const Snippet& value) {
   if (parse_choice(value.text, words("vcd", "fst")) != 0)
     throw unavailable("the FST format", "GTKWave's vcd2fst converts a VCD");
@@ -108,7 +104,8 @@ constexpr std::array table{
     Setting{"trace", "to", [](Scenario& s, Text v) { s.trace.to = count(v, 1); }},
     Setting{"", "allow", allow_warning},
     Setting{"", "constant", set_constant_text},
-    Setting{"", "engine", check_engine},
+    Setting{"", "engine", [](Scenario& s, Text v) { s.engine = parse_word<Engine>(v.text); }},
+    Setting{"", "compile", [](Scenario& s, Text v) { s.compile = parse_word<Compile>(v.text); }},
     Setting{"", "queries", [](Scenario& s, Text v) { s.query_option = {v.text}; }},
     Setting{"", "reference", set_reference},
 };

@@ -18,6 +18,11 @@ namespace taemu {
 /// Where a reference verdict comes from; `automatic` is the first source that answers.
 enum class ReferenceSource : std::uint8_t { automatic, none, verifyta, log, checker, model };
 
+enum class Engine : std::uint8_t { systemc, native };
+
+/// When the native engine makes machine code: beside a run that takes a while, before the run, or never.
+enum class Compile : std::uint8_t { automatic, first, never };
+
 template <class... Text>
 constexpr auto words(Text... text) {
   return std::array{std::string_view(text)...};
@@ -27,6 +32,8 @@ constexpr auto words_of(Policy /*kind*/) { return words("eager", "lazy", "random
 constexpr auto words_of(Timers /*kind*/) { return words("wide", "narrow"); }
 constexpr auto words_of(Verdict /*kind*/) { return words("satisfied", "violated"); }
 constexpr auto words_of(Fault::Kind /*kind*/) { return words("overrun", "zeno", "timelock", "evaluation"); }
+constexpr auto words_of(Engine /*kind*/) { return words("systemc", "native"); }
+constexpr auto words_of(Compile /*kind*/) { return words("auto", "first", "never"); }
 constexpr auto words_of(ReferenceSource /*kind*/) {
   return words("auto", "none", "verifyta", "log", "checker", "model");
 }

@@ -64,7 +64,9 @@ bool Monitor::sample(const Deadline& deadline, Interpreter& interpreter, std::sp
     all.newest = now;
   }
   triggered_ = trigger && std::holds_alternative<ExprId>(deadline.trigger);
+  all.latency.reset();
   if (response && all.open > 0) {
+    all.latency = now - all.oldest;
     all.min_latency = std::min(all.min_latency.value_or(now - all.newest), now - all.newest);
     all.max_latency = std::max(all.max_latency.value_or(0), now - all.oldest);
     if (!late) all.met += all.open;

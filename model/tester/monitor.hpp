@@ -16,6 +16,7 @@ struct Obligations {
   std::int64_t met = 0;
   std::optional<std::int64_t> min_latency;
   std::optional<std::int64_t> max_latency;
+  std::optional<std::int64_t> latency;  // since the oldest trigger, if the last sample was a response
 };
 
 /// Looks for the witness of an `E<>`, an `A[]` or a deadline along a series of states. The hardware shows it

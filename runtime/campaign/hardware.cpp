@@ -22,14 +22,13 @@ namespace fs = std::filesystem;
 /// The tester that a run of the scenario would emulate.
 struct Design {
   Design(const Sources& sources, const Prepared& prepared, const HardwareRequest& request)
-      : options(settle_run(sources, prepared, [&](Tick /*now*/) { return request.should_stop(); })),
-        queries(prepared.queries()),
-        plan(prepared.network(), prepared.settings),
-        blueprint{plan, queries, options.divider, options.seed, request.readback} {}
+      : emulator(prepared.emulator()),
+        options(settle_run(sources, prepared.scenario, emulator,
+                           [&](Tick /*now*/) { return request.should_stop(); })),
+        blueprint{emulator.plan(), emulator.queries(), options.divider, options.seed, request.readback} {}
 
+  Emulator emulator;
   RunOptions options;
-  std::vector<Query> queries;
-  Plan plan;
   Blueprint blueprint;
 };
 

@@ -4,7 +4,7 @@
 
 #include "frontend/scenario/policies.hpp"
 #include "frontend/scenario/timing.hpp"
-#include "model/tester/timers.hpp"
+#include "model/tester/plan.hpp"
 #include "runtime/campaign/requirements.hpp"
 
 namespace taemu {
@@ -14,6 +14,10 @@ std::vector<Query> Prepared::queries() const {
   all.reserve(requirements.size());
   for (const Requirement& requirement : requirements) all.push_back(requirement.query);
   return all;
+}
+
+Emulator Prepared::emulator() const {
+  return {network(), settings, queries(), scenario.engine.value_or(Engine::systemc), scenario.compile};
 }
 
 Prepared prepare(Sources& sources, const std::filesystem::path& path, std::span<const Override> overrides) {
@@ -45,17 +49,16 @@ Prepared prepare_without_references(Sources& sources, const std::filesystem::pat
   return prepare(sources, path, overrides);
 }
 
-RunOptions settle_run(const Sources& sources, const Prepared& prepared,
+RunOptions settle_run(const Sources& sources, const Scenario& scenario, Emulator& emulator,
                       std::function<bool(Tick)> should_stop) {
-  const Scenario& scenario = prepared.scenario;
   RunOptions options{.ticks = run_ticks(sources, scenario),
                      .seed = scenario.run.seed,
                      .stop_on_fault = scenario.run.stop_on_fault,
                      .should_stop = std::move(should_stop)};
-  const std::int64_t round_length = TimerPlan(prepared.network(), prepared.settings).round_length();
+  const std::int64_t round_length = emulator.plan().timers.round_length();
   const std::optional<std::int64_t> fixed = fixed_divider(sources, scenario.clock, round_length);
   check_cycles(sources, scenario, fixed.value_or(2 * round_length));
-  options.divider = fixed ? *fixed : find_divider(prepared.network(), prepared.settings, options);
+  options.divider = fixed ? *fixed : emulator.find_divider(options);
   check_cycles(sources, scenario, options.divider);
   return options;
 }

@@ -8,6 +8,7 @@
 
 #include "frontend/diagnostics/allowances.hpp"
 #include "frontend/scenario/scenario.hpp"
+#include "runtime/engines/emulator.hpp"
 #include "runtime/verdicts/verdicts.hpp"
 
 namespace taemu {
@@ -24,6 +25,7 @@ struct Prepared {
 
   const Network& network() const { return model.network(); }
   std::vector<Query> queries() const;
+  Emulator emulator() const;
 };
 
 /// `sources` must outlive the result. Throws BadInput.
@@ -35,7 +37,7 @@ Prepared prepare_without_references(Sources& sources, const std::filesystem::pat
 
 /// The ticks, the divider and the seed of the scenario's run. For `--divider auto` that takes a run of its
 /// own. Throws BadInput and Refusal.
-RunOptions settle_run(const Sources& sources, const Prepared& prepared,
+RunOptions settle_run(const Sources& sources, const Scenario& scenario, Emulator& emulator,
                       std::function<bool(Tick)> should_stop);
 
 }  // namespace taemu

@@ -19,8 +19,8 @@ class SingleRun {
         prepared_(prepared),
         scenario_(prepared.scenario),
         request_(request),
-        queries_(prepared.queries()),
-        options_(settle_run(sources, prepared, request.should_stop)) {
+        emulator_(prepared.emulator()),
+        options_(settle_run(sources, scenario_, emulator_, request.should_stop)) {
     options_.every_cycle = request.every_cycle;
   }
 
@@ -32,16 +32,18 @@ class SingleRun {
     const RunSpec& spec = scenario_.run;
     if (scenario_.clock.auto_divider && !spec.ticks && spec.duration && spec.duration->value.real)
       report.notes.emplace_back("--divider auto keeps the scenario's number of ticks, not its real duration");
+    report.setup.engine = emulator_.engine();
+    if (const std::string note = emulator_.note(); !note.empty()) report.notes.push_back(note);
     if (trace_) finish_trace(report);
     return report;
   }
 
  private:
-  RunResult emulate(RunOptions options) const {
+  RunResult emulate(RunOptions options) {
     options.probe = trace_.get();
     options.probe_from = window_.from;
     options.probe_to = window_.to;
-    return run_systemc(prepared_.network(), prepared_.settings, queries_, options);
+    return emulator_.run(options);
   }
 
   void open_trace(Window window) {
@@ -58,7 +60,8 @@ class SingleRun {
     window_ = window;
     trace_.reset();
     try {
-      trace_ = std::make_unique<Trace>(prepared_.network(), prepared_.settings, queries_, titles, options);
+      trace_ = std::make_unique<Trace>(prepared_.network(), prepared_.settings, emulator_.queries(), titles,
+                                       options);
     } catch (const TraceRefusal& refusal) {
       const Origin origin = refusal.pattern ? scenario_.trace.signals.at(*refusal.pattern).origin : Origin{};
       throw BadInput(
@@ -103,7 +106,7 @@ class SingleRun {
   const Prepared& prepared_;
   const Scenario& scenario_;
   const RunRequest& request_;
-  std::vector<Query> queries_;
+  Emulator emulator_;
   RunOptions options_;
   std::unique_ptr<Trace> trace_;
   Window window_;

@@ -43,7 +43,7 @@ class Comparison {
     const auto should_stop = [this](Tick /*now*/) {
       return !result_.differences.empty() || (request_.should_stop && request_.should_stop());
     };
-    const RunResult run = run_systemc(blueprint_.plan.network, blueprint_.plan.settings, blueprint_.queries,
+    const RunResult run = run_systemc(blueprint_.plan, blueprint_.queries,
                                       {.ticks = request_.ticks,
                                        .divider = blueprint_.divider,
                                        .seed = blueprint_.seed,

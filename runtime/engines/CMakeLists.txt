@@ -1,4 +1,4 @@
 taemu_library(engines
-  SOURCES audit.cpp find_divider.cpp judge.cpp recorder.cpp systemc_engine.cpp
+  SOURCES audit.cpp emulator.cpp find_divider.cpp judge.cpp recorder.cpp systemc_engine.cpp
   PUBLIC taemu_tester
   PRIVATE taemu_systemc)

@@ -26,8 +26,7 @@ void refuse_endless_tick(const Plan& plan, Stepper& stepper, Tick tick) {
 
 }  // namespace
 
-std::int64_t find_divider(const Network& network, const Settings& settings, const RunOptions& options) {
-  const Plan plan(network, settings);
+std::int64_t find_divider(const Plan& plan, const RunOptions& options) {
   Stepper stepper(plan, options.seed);
   std::int64_t most_rounds = 2;
   for (Tick tick{0}; tick.count < options.ticks; tick = stepper.due()) {

@@ -5,6 +5,15 @@
 #include "model/tester/diagnosis.hpp"
 
 namespace taemu {
+namespace {
+
+std::int64_t round_up_to_three_digits(std::int64_t count) {
+  std::int64_t unit = 1;
+  while (count / unit >= 1000) unit *= 10;
+  return (count + unit - 1) / unit * unit;
+}
+
+}  // namespace
 
 Judge::Judge(Interpreter& interpreter, std::span<const Query> queries, std::int64_t resolution, Locate locate)
     : interpreter_(interpreter),
@@ -99,6 +108,8 @@ void Judge::judge(Case& item, std::span<const CellId> granted, bool can_act) {
       item.open = std::holds_alternative<Deadline>(item.query.form);
       if (item.open) item.observation.witness->seen = Witness::Seen::in_round;
     }
+    if (const std::optional<std::int64_t> latency = item.monitor.obligations().latency)
+      ++item.observation.deadline.latencies[round_up_to_three_digits(tick_from({*latency}).count)];
   } catch (const EvaluationError& error) {
     item.observation.error = text_of(interpreter_.network(), error);
     item.open = false;
@@ -128,7 +139,8 @@ void Judge::measure(const Extremum& form, std::vector<double>& extremes) {
 Observation Judge::observation(std::size_t query) const {
   Observation observation = cases_[query].observation;
   const Obligations& obligations = cases_[query].monitor.obligations();
-  observation.deadline = {.met = obligations.met, .pending = obligations.open};
+  observation.deadline.met = obligations.met;
+  observation.deadline.pending = obligations.open;
   if (obligations.min_latency && obligations.max_latency) {
     observation.deadline.min_latency = tick_from({*obligations.min_latency}).count;
     observation.deadline.max_latency = tick_from({*obligations.max_latency}).count;

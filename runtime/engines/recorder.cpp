@@ -21,7 +21,9 @@ Recorder::Recorder(const Plan& plan, Interpreter& interpreter, std::span<const Q
              [this](Instant instant) { return witness_at(instant); }),
       audit_(interpreter),
       bits_(queries.size()),
-      end_{options.ticks * options.divider} {}
+      end_{options.ticks * options.divider} {
+  result_.taken = Table<EdgeId, std::int64_t>(plan.network.edges.size());
+}
 
 void Recorder::on_round(const Round& round, Arbiter& arbiter) {
   const Decision& decision = arbiter.decision();
@@ -68,6 +70,7 @@ void Recorder::on_grant(const Transition& transition, std::span<const Overwritte
   step.tick = last_step_ = round_.tick;
   step.cycle = round_.fire;
   step.transition = transition;
+  for (const EdgeId edge : transition.edges) ++result_.taken[edge];
   if (options_.on_step) options_.on_step(step);
   in_grants_ = true;
   --grants_to_come_;

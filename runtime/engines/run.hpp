@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -18,6 +19,7 @@
 namespace taemu {
 
 class Probe;
+struct Plan;
 
 struct Step {
   Tick tick;
@@ -59,6 +61,9 @@ struct DeadlineCounts {
   std::int64_t pending = 0;                 // still open when the run ended
   std::optional<std::int64_t> min_latency;  // in ticks; late responses count too
   std::optional<std::int64_t> max_latency;
+  /// How many responses came how many ticks after the oldest open trigger. From 1000 ticks on, a latency is
+  /// rounded up to three digits, so that this stays small.
+  std::map<std::int64_t, std::int64_t> latencies;
 };
 
 /// What a run showed of one query.
@@ -89,15 +94,15 @@ struct RunResult {
   std::vector<RaisedFault> faults;  // the first of each kind
   std::vector<std::string> warnings;
   std::vector<Observation> observations;  // one for each query
+  Table<EdgeId, std::int64_t> taken;      // how often each edge was
   State final;
 };
 
 /// Runs the tester as SystemC modules. Throws Refusal past a limit.
-RunResult run_systemc(const Network& network, const Settings& settings, std::span<const Query> queries,
-                      const RunOptions& options);
+RunResult run_systemc(const Plan& plan, std::span<const Query> queries, const RunOptions& options);
 
 /// The `min_divider` of this run with unlimited rounds, and at least two rounds. Reads `ticks`, `seed`,
 /// `stop_on_fault` and `should_stop`. Throws Refusal, naming the loop, if some tick would never close.
-std::int64_t find_divider(const Network& network, const Settings& settings, const RunOptions& options);
+std::int64_t find_divider(const Plan& plan, const RunOptions& options);
 
 }  // namespace taemu

@@ -59,13 +59,11 @@ class Kernel {
 
 }  // namespace
 
-RunResult run_systemc(const Network& network, const Settings& settings, std::span<const Query> queries,
-                      const RunOptions& options) {
-  const Plan plan(network, settings);
-  Interpreter interpreter(plan.dependencies, settings.resolution);
+RunResult run_systemc(const Plan& plan, std::span<const Query> queries, const RunOptions& options) {
+  Interpreter interpreter(plan.dependencies, plan.settings.resolution);
   Recorder recorder(plan, interpreter, queries, options);
 
-  const Kernel kernel(network.processes.size() <= most_processes_to_take_apart);
+  const Kernel kernel(plan.network.processes.size() <= most_processes_to_take_apart);
   // Kernel time counts half cycles, which is exact at any frequency. The trace turns it into real time.
   BaseClock& clock = kernel.design->clock.emplace(sc_core::sc_time::from_value(2), options.every_cycle);
   Tester& tester = kernel.design->tester.emplace(

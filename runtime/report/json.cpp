@@ -91,7 +91,7 @@ void add_clock(Json& json, const RunSetup& setup) {
 
 void add_run(Json& json, const RunReport& run) {
   json["model"] = run.setup.model;
-  json["engine"] = "systemc";
+  json["engine"] = word_for(run.setup.engine);
   add_clock(json, run.setup);
   json["finished"] = run.finished;
   json["ticks"] = run.ticks;

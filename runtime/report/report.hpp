@@ -76,6 +76,7 @@ struct RunSetup {
   Timers timers = Timers::wide;
   Policy policy = Policy::eager;
   Named<Policy> policy_rules;
+  Engine engine = Engine::systemc;
   std::uint64_t seed = 1;
   std::int64_t ticks = 0;  // that were asked for
   RunRules rules;

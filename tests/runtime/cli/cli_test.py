@@ -106,7 +106,7 @@ class Usage(CommandTest):
             self.assertIn(cause, self.taemu(line, 2).stderr, line)
 
     def test_what_is_not_there_is_refused(self) -> None:
-        for line in ("verify", "--runs 2", "--jobs 2", "--shard 1/2", "--html r.html", "--engine native",
+        for line in ("verify", "--runs 2", "--jobs 2", "--shard 1/2", "--html r.html",
                      "--reference checker"):
             self.assertIn("this version", self.taemu(f"{line} m.xta", 2).stderr, line)
         self.taemu("run m.xta --runs 1 --engine systemc", 0)

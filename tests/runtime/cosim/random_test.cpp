@@ -30,7 +30,7 @@ void expect_agreement(Generator generate, Simulator simulator, int count) {
     const RandomSetup setup(generate(pick), pick);
     // Octave is too slow to be spent on a network that stands still.
     if (simulator == Simulator::octave &&
-        run_systemc(setup.example.network(), setup.settings, {}, setup.options).transitions < 5)
+        run_systemc({setup.example.network(), setup.settings}, {}, setup.options).transitions < 5)
       continue;
     ++tried;
     SCOPED_TRACE(fmt::format("seed {}\n{}{}", seed, setup.text.xta, fmt::join(setup.text.queries, "\n")));

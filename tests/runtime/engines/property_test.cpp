@@ -7,6 +7,7 @@
 #include <rapidcheck.h>
 
 #include "model/semantics/successors.hpp"
+#include "model/tester/plan.hpp"
 #include "model/tester/signals.hpp"
 #include "tests/support/random_setup.hpp"
 
@@ -78,7 +79,7 @@ struct Trial : RandomSetup {
     chosen.every_cycle = every_cycle;
     chosen.probe = probe;
     chosen.on_step = [&](const Step& step) { recorded.steps.push_back(step); };
-    recorded.result = run_systemc(example.network(), settings, example.queries, chosen);
+    recorded.result = run_systemc({example.network(), settings}, example.queries, chosen);
     return recorded;
   }
 };
@@ -209,7 +210,7 @@ TEST(RandomNetworks, TheAutomaticDividerIsTheLeastThatLeavesNoOffer) {
   check([] {
     Trial trial;
     try {
-      trial.options.divider = find_divider(trial.example.network(), trial.settings, trial.options);
+      trial.options.divider = find_divider({trial.example.network(), trial.settings}, trial.options);
     } catch (const Refusal&) {
       RC_DISCARD("some tick never closes");
     }

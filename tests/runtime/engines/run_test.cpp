@@ -8,6 +8,7 @@
 
 #include "model/network/errors.hpp"
 #include "model/network/text.hpp"
+#include "model/tester/plan.hpp"
 #include "tests/support/networks.hpp"
 
 namespace taemu::testing {
@@ -31,7 +32,7 @@ Ran run(const Example& example, RunOptions options = {.ticks = 20}, Policy polic
     for (const EdgeId edge : step.transition.edges) text += " " + text_of(example.network(), edge);
     ran.steps.push_back(text);
   };
-  ran.result = run_systemc(example.network(), example.settings(policy), example.queries, options);
+  ran.result = run_systemc({example.network(), example.settings(policy)}, example.queries, options);
   return ran;
 }
 
@@ -372,9 +373,12 @@ TEST(Runs, AnEndlessFunctionIsRefused) {
 
 TEST(AutomaticDivider, NamesTheLoopThatNeverCloses) {
   const Example example("process P() { state a, b; init a; trans a -> b {}, b -> a {}; } system P;");
-  EXPECT_THAT([&] { find_divider(example.network(), example.settings(), {}); },
-              ::testing::ThrowsMessage<Refusal>(AllOf(HasSubstr("P: a -> b; P: b -> a"), HasSubstr("lazy"))));
-  EXPECT_EQ(find_divider(example.network(), example.settings(Policy::lazy), {}), 6);
+  EXPECT_THAT(
+      [&] {
+        find_divider({example.network(), example.settings()}, {});
+      },
+      ::testing::ThrowsMessage<Refusal>(AllOf(HasSubstr("P: a -> b; P: b -> a"), HasSubstr("lazy"))));
+  EXPECT_EQ(find_divider({example.network(), example.settings(Policy::lazy)}, {}), 6);
 }
 
 }  // namespace

@@ -74,7 +74,7 @@ Lines run_of(const Network& network, const Settings& settings, std::span<const Q
     lines.push_back(fmt::format("cycle {}, channel {}:", step.cycle.count, step.transition.channel.index));
     for (const EdgeId edge : step.transition.edges) lines.back() += fmt::format(" {}", edge.index);
   };
-  const RunResult result = run_systemc(network, settings, queries, options);
+  const RunResult result = run_systemc({network, settings}, queries, options);
   lines.push_back(fmt::format("{} ticks, divider {}, {} slips, {} warnings", result.ticks, result.min_divider,
                               result.slips, result.warnings.size()));
   for (const RaisedFault& raised : result.faults) {
