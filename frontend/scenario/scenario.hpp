@@ -57,6 +57,7 @@ struct RunSpec {
   Policy policy = Policy::eager;  // of the processes that no rule names
   std::vector<PolicyRule> policy_rules;
   std::uint64_t seed = 1;
+  std::int64_t runs = 1;  // more make a campaign
   bool stop_on_fault = true;
   std::optional<Fault::Kind> expect_fault;
   std::optional<std::int64_t> max_slips;

@@ -49,10 +49,6 @@ void set_reference(Scenario& scenario, const Snippet& value) {
                       "use auto, none, verifyta, log or model");
 }
 
-void check_runs(Scenario& /*scenario*/, const Snippet& value) {
-  if (count(value, 1).value > 1) throw unavailable("a campaign of runs", "run once for each --seed");
-}
-
 void check_format(Scenario& /*scenario*/, const Snippet& value) {
   if (parse_choice(value.text, words("vcd", "fst")) != 0)
     throw unavailable("the FST format", "GTKWave's vcd2fst converts a VCD");
@@ -81,7 +77,7 @@ constexpr std::array table{
             }},
     Setting{"run", "policy", set_policy_text},
     Setting{"run", "seed", [](Scenario& s, Text v) { s.run.seed = parse_unsigned(v.text); }},
-    Setting{"run", "runs", check_runs},
+    Setting{"run", "runs", [](Scenario& s, Text v) { s.run.runs = count(v, 1).value; }},
     Setting{"run", "on_fault",
             [](Scenario& s, Text v) {
               s.run.stop_on_fault = parse_choice(v.text, words("stop", "continue")) == 0;

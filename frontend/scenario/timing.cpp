@@ -76,10 +76,13 @@ std::int64_t run_ticks(const Sources& sources, const Scenario& scenario) {
 
 void check_cycles(const Sources& sources, const Scenario& scenario, std::int64_t divider) {
   const Wide ticks = wanted_ticks(sources, scenario);
-  if (ticks <= max_cycles / divider) return;
-  throw BadInput(diagnose(sources, length_origin(scenario.run), Code::limit,
-                          fmt::format("a run of {} ticks is past the limit of {} cycles", ticks, max_cycles),
-                          "shorten the run, or lower the divider"));
+  const std::int64_t runs = scenario.run.runs;
+  if (ticks <= max_cycles / divider / runs) return;
+  const std::string what = runs == 1 ? "a run" : fmt::format("a campaign of {} runs", runs);
+  throw BadInput(
+      diagnose(sources, length_origin(scenario.run), Code::limit,
+               fmt::format("{} of {} ticks is past the limit of {} cycles", what, ticks, max_cycles),
+               "shorten the run, or lower the divider"));
 }
 
 }  // namespace taemu

@@ -1,6 +1,7 @@
 #include "runtime/campaign/assess.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
+#include <map>
 
 #include "model/network/text.hpp"
 #include "model/tester/signals.hpp"
@@ -18,15 +19,6 @@ std::vector<StepText> texts_of(const Network& network, const std::vector<Step>& 
   return texts;
 }
 
-QueryReport assess_query(const Network& network, const Requirement& requirement,
-                         const Observation& observation, bool strict) {
-  QueryReport report{requirement, observation, judge_query(requirement, observation, strict)};
-  if (!observation.witness) return report;
-  report.monitor_misses = !observation.bit && has_monitor(network, requirement.query);
-  report.lead_up = texts_of(network, observation.witness->lead_up);
-  return report;
-}
-
 FinalState final_state(const Network& network, const State& state) {
   FinalState final;
   for (const Process& process : network.processes)
@@ -36,6 +28,43 @@ FinalState final_state(const Network& network, const State& state) {
     if (network.is_clock(cell)) final.clocks.emplace_back(name_of(network, cell), state.ticks(cell));
   }
   return final;
+}
+
+/// The edges of a process as they are written, each with those that its `select` values make of it. One that
+/// leads into a branch point counts once for each target.
+std::vector<std::vector<EdgeId>> written_edges(const Network& network, const Process& process) {
+  std::map<std::pair<std::int32_t, LocationId>, std::vector<EdgeId>> groups;
+  for (const EdgeId id : process.edges)
+    groups[{network.edges[id].number, network.edges[id].target}].push_back(id);
+  std::vector<std::vector<EdgeId>> written;
+  written.reserve(groups.size());
+  for (auto& [key, edges] : groups) written.push_back(std::move(edges));
+  return written;
+}
+
+Coverage blank_coverage(const Network& network) {
+  Coverage coverage;
+  for (const Process& process : network.processes) {
+    ProcessCoverage& blank =
+        coverage.emplace_back(ProcessCoverage{process.name, network.cells[process.location].initial});
+    for (const Location& location : process.locations) blank.locations.push_back({location.name});
+    for (const std::vector<EdgeId>& edges : written_edges(network, process)) {
+      const Edge& edge = network.edges[edges.front()];
+      blank.edges.push_back(
+          {edge.number, edge.source.index, edge.target.index, text_of(network, edge.origin)});
+    }
+  }
+  return coverage;
+}
+
+/// A run warns once of each place, as in "model.xta:3:14: ...", and the rest of the text varies with the
+/// seed.
+std::string place_in(const Network& network, const std::string& warning) {
+  std::size_t file_length = 0;
+  for (const std::string& file : network.files) {
+    if (warning.starts_with(file)) file_length = std::max(file_length, file.size());
+  }
+  return warning.substr(0, warning.find(": ", file_length));
 }
 
 }  // namespace
@@ -58,40 +87,83 @@ RunSetup setup_of(const Scenario& scenario, const RunOptions& options, bool stri
   return setup;
 }
 
-RunReport assess(const Prepared& prepared, const RunOptions& options, RunResult result, bool strict) {
-  const Network& network = prepared.network();
-  std::vector<std::string> warnings;
-  for (const Diagnostic& warning : prepared.warnings) warnings.push_back(render(warning));
-  result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
+Outline outline_of(const Prepared& prepared, const RunOptions& options, Engine engine, bool strict) {
+  const Scenario& scenario = prepared.scenario;
+  Outline outline{.version = TAEMU_VERSION,
+                  .inputs = prepared.inputs,
+                  .setup = setup_of(scenario, options, strict),
+                  .requirements = prepared.requirements,
+                  .notes = prepared.notes,
+                  .coverage = blank_coverage(prepared.network())};
+  const RunSpec& spec = scenario.run;
+  outline.setup.engine = engine;
+  outline.setup.runs = spec.runs;
+  for (const Diagnostic& warning : prepared.warnings) outline.warnings.push_back(render(warning));
+  if (scenario.clock.auto_divider && !spec.ticks && spec.duration && spec.duration->value.real)
+    outline.notes.emplace_back("--divider auto keeps the scenario's number of ticks, not its real duration");
+  const auto& policies = prepared.settings.policies;
+  if (spec.runs > 1 && std::count(policies.begin(), policies.end(), Policy::random) == 0)
+    outline.notes.emplace_back("no process has the random policy, so every seed gives the same run");
+  return outline;
+}
 
-  for (std::size_t i = 0; i < prepared.requirements.size(); ++i) {
-    const Observation& seen = result.observations.at(i);
-    const Requirement& requirement = prepared.requirements[i];
-    if (!seen.bit || seen.witness || !std::holds_alternative<Deadline>(requirement.query.form)) continue;
-    result.warnings.push_back(
-        fmt::format("in hardware, the deadline '{}' would show as broken from cycle {}: its response holds "
-                    "only between two grants or two ticks, where the monitor does not sample",
-                    requirement.title(), seen.bit->count));
+Assessor::Assessor(const Prepared& prepared, const Outline& outline)
+    : network_(prepared.network()), outline_(outline), slots_(network_.edges.size()) {
+  std::size_t slot = 0;
+  for (const Process& process : network_.processes) {
+    for (const std::vector<EdgeId>& edges : written_edges(network_, process)) {
+      for (const EdgeId edge : edges) slots_[edge] = slot;
+      ++slot;
+    }
   }
+}
 
-  RunReport report{.setup = setup_of(prepared.scenario, options, strict),
-                   .finished = result.finished,
-                   .ticks = result.ticks,
-                   .transitions = result.transitions,
-                   .min_divider = result.min_divider,
-                   .slips = result.slips,
-                   .first_slip = result.first_slip,
-                   .warnings = result.warnings,
-                   .notes = prepared.notes,
-                   .final = final_state(network, result.final)};
-  report.failures = judge_run(result, report.setup.rules);
-  for (std::size_t i = 0; i < prepared.requirements.size(); ++i)
-    report.queries.push_back(
-        assess_query(network, prepared.requirements[i], result.observations.at(i), strict));
-  for (const RaisedFault& raised : result.faults)
-    report.faults.push_back(
-        {raised.fault, report.setup.rules.expects(raised.fault), texts_of(network, raised.lead_up)});
-  return report;
+void Assessor::add(Tally& tally, std::int64_t run, const RunResult& result) const {
+  const RunRules& rules = outline_.setup.rules;
+  ++tally.runs;
+  tally.finished += result.finished ? 1 : 0;
+  tally.ticks += result.ticks;
+  tally.transitions += result.transitions;
+  tally.min_divider = std::max(tally.min_divider, result.min_divider);
+  tally.slips += result.slips;
+  if (result.first_slip) tally.first_slip.add(run, [&] { return *result.first_slip; });
+  for (const RunFailure failure : judge_run(result, rules)) {
+    // The replay of a run that was cut short may well raise the fault.
+    const bool doubtful = failure == RunFailure::missing_fault && !result.finished && outline_.setup.runs > 1;
+    if (!doubtful) tally.failures[failure].add(run);
+  }
+  for (const RaisedFault& raised : result.faults) {
+    tally.faults[raised.fault.kind].add(run, [&] {
+      return FaultReport{raised.fault, rules.expects(raised.fault), texts_of(network_, raised.lead_up)};
+    });
+  }
+  for (std::int64_t i = 0; i < std::ssize(result.warnings); ++i) {
+    const std::string& warning = result.warnings[i];
+    tally.warnings[place_in(network_, warning)].add(run, [&] { return WarningText{i, warning}; });
+  }
+  for (std::size_t i = 0; i < tally.queries.size(); ++i)
+    add_query(tally.queries[i], run, outline_.requirements[i].query, result.observations.at(i));
+  for (const EdgeId edge : result.taken.ids()) tally.taken[slots_[edge]] += result.taken[edge];
+  if (run == 0) tally.final = final_state(network_, result.final);
+}
+
+void Assessor::add_query(QueryTally& tally, std::int64_t run, const Query& query,
+                         const Observation& seen) const {
+  if (const std::optional<Witness>& witness = seen.witness) {
+    tally.witness.add(run, [&] {
+      return WitnessText{witness->tick,
+                         witness->cycle,
+                         witness->seen,
+                         seen.bit,
+                         !seen.bit && has_monitor(network_, query),
+                         texts_of(network_, witness->lead_up)};
+    });
+  } else if (seen.bit) {
+    tally.false_alarm.add(run, [&] { return *seen.bit; });
+  }
+  if (!seen.error.empty()) tally.error.add(run, [&] { return seen.error; });
+  tally.add_deadline(seen.deadline);
+  tally.add_values(seen.values);
 }
 
 }  // namespace taemu

@@ -1,13 +1,31 @@
 #pragma once
 
 #include "runtime/campaign/prepare.hpp"
-#include "runtime/report/report.hpp"
+#include "runtime/campaign/tally.hpp"
+
+// Puts a scenario and its runs into words and counts that need no network.
 
 namespace taemu {
 
 RunSetup setup_of(const Scenario& scenario, const RunOptions& options, bool strict);
 
-/// Judges a run, and puts it into words that need no network.
-RunReport assess(const Prepared& prepared, const RunOptions& options, RunResult result, bool strict);
+/// It has no replay command yet.
+Outline outline_of(const Prepared& prepared, const RunOptions& options, Engine engine, bool strict);
+
+/// Adds runs to a tally. A run that shows nothing new costs only a few sums.
+class Assessor {
+ public:
+  /// Both must outlive it.
+  Assessor(const Prepared& prepared, const Outline& outline);
+
+  void add(Tally& tally, std::int64_t run, const RunResult& result) const;
+
+ private:
+  void add_query(QueryTally& tally, std::int64_t run, const Query& query, const Observation& seen) const;
+
+  const Network& network_;
+  const Outline& outline_;
+  Table<EdgeId, std::size_t> slots_;  // in `Tally::taken`
+};
 
 }  // namespace taemu

@@ -1,13 +1,46 @@
 #include "runtime/campaign/prepare.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "frontend/scenario/policies.hpp"
 #include "frontend/scenario/timing.hpp"
 #include "model/tester/plan.hpp"
 #include "runtime/campaign/requirements.hpp"
+#include "runtime/report/text.hpp"
 
 namespace taemu {
+namespace {
+
+std::string digest_of(const Sources& sources) {
+  std::string digests;
+  for (const FileId file : sources.ids()) {
+    std::string text = sources.text(file);
+    std::erase(text, '\r');
+    digests += digest(text);
+  }
+  return digest(digests);
+}
+
+std::int64_t largest_divider(Emulator& emulator, const RunOptions& options, std::int64_t runs,
+                             const Crew& crew) {
+  if (runs == 1) return emulator.find_divider(options);
+  std::int64_t largest = 2 * emulator.plan().timers.round_length();
+  share_out(
+      {.title = "finding the divider",
+       .end = runs,
+       .options = options,
+       .work = [&](std::int64_t /*run*/,
+                   const RunOptions& seeded) { largest = std::max(largest, emulator.find_divider(seeded)); },
+       .hand_in = [&] { return std::to_string(largest); },
+       .collect =
+           [&](const std::string& found) { largest = std::max<std::int64_t>(largest, std::stoll(found)); }},
+      crew);
+  return largest;
+}
+
+}  // namespace
 
 std::vector<Query> Prepared::queries() const {
   std::vector<Query> all;
@@ -16,8 +49,8 @@ std::vector<Query> Prepared::queries() const {
   return all;
 }
 
-Emulator Prepared::emulator() const {
-  return {network(), settings, queries(), scenario.engine.value_or(Engine::systemc), scenario.compile};
+Emulator Prepared::emulator(Engine unless_named) const {
+  return {network(), settings, queries(), scenario.engine.value_or(unless_named), scenario.compile};
 }
 
 Prepared prepare(Sources& sources, const std::filesystem::path& path, std::span<const Override> overrides) {
@@ -40,6 +73,7 @@ Prepared prepare(Sources& sources, const std::filesystem::path& path, std::span<
   const std::vector<Diagnostic>& misspelt = prepared.allowances.problems();
   prepared.warnings.insert(prepared.warnings.end(), misspelt.begin(), misspelt.end());
   prepared.allowances.drop_silenced(prepared.warnings);
+  prepared.inputs = digest_of(sources);
   return prepared;
 }
 
@@ -50,7 +84,7 @@ Prepared prepare_without_references(Sources& sources, const std::filesystem::pat
 }
 
 RunOptions settle_run(const Sources& sources, const Scenario& scenario, Emulator& emulator,
-                      std::function<bool(Tick)> should_stop) {
+                      std::function<bool(Tick)> should_stop, const Crew& crew) {
   RunOptions options{.ticks = run_ticks(sources, scenario),
                      .seed = scenario.run.seed,
                      .stop_on_fault = scenario.run.stop_on_fault,
@@ -58,7 +92,7 @@ RunOptions settle_run(const Sources& sources, const Scenario& scenario, Emulator
   const std::int64_t round_length = emulator.plan().timers.round_length();
   const std::optional<std::int64_t> fixed = fixed_divider(sources, scenario.clock, round_length);
   check_cycles(sources, scenario, fixed.value_or(2 * round_length));
-  options.divider = fixed ? *fixed : emulator.find_divider(options);
+  options.divider = fixed ? *fixed : largest_divider(emulator, options, scenario.run.runs, crew);
   check_cycles(sources, scenario, options.divider);
   return options;
 }

@@ -8,6 +8,7 @@
 
 #include "frontend/diagnostics/allowances.hpp"
 #include "frontend/scenario/scenario.hpp"
+#include "runtime/campaign/workers.hpp"
 #include "runtime/engines/emulator.hpp"
 #include "runtime/verdicts/verdicts.hpp"
 
@@ -22,10 +23,11 @@ struct Prepared {
   Allowances allowances;
   std::vector<Diagnostic> warnings;  // without the silenced ones
   std::vector<std::string> notes;
+  std::string inputs;  // a digest of all the files
 
   const Network& network() const { return model.network(); }
   std::vector<Query> queries() const;
-  Emulator emulator() const;
+  Emulator emulator(Engine unless_named = Engine::systemc) const;
 };
 
 /// `sources` must outlive the result. Throws BadInput.
@@ -36,8 +38,8 @@ Prepared prepare_without_references(Sources& sources, const std::filesystem::pat
                                     std::vector<Override> overrides);
 
 /// The ticks, the divider and the seed of the scenario's run. For `--divider auto` that takes a run of its
-/// own. Throws BadInput and Refusal.
+/// own for each seed. Throws BadInput, Refusal and ToolFailure.
 RunOptions settle_run(const Sources& sources, const Scenario& scenario, Emulator& emulator,
-                      std::function<bool(Tick)> should_stop);
+                      std::function<bool(Tick)> should_stop, const Crew& crew = {});
 
 }  // namespace taemu

@@ -6,7 +6,9 @@
 #include <fmt/format.h>
 
 #include "runtime/campaign/assess.hpp"
+#include "runtime/campaign/conclude.hpp"
 #include "runtime/campaign/window.hpp"
+#include "runtime/tools/program.hpp"
 #include "runtime/trace/trace.hpp"
 
 namespace taemu {
@@ -14,28 +16,28 @@ namespace {
 
 class SingleRun {
  public:
-  SingleRun(const Sources& sources, const Prepared& prepared, const RunRequest& request)
-      : sources_(sources),
-        prepared_(prepared),
-        scenario_(prepared.scenario),
+  SingleRun(const Bench& bench, const RunRequest& request)
+      : sources_(bench.sources),
+        prepared_(bench.prepared),
+        scenario_(prepared_.scenario),
         request_(request),
-        emulator_(prepared.emulator()),
-        options_(settle_run(sources, scenario_, emulator_, request.should_stop)) {
-    options_.every_cycle = request.every_cycle;
-  }
+        emulator_(bench.emulator),
+        options_(bench.options) {}
 
-  RunReport run() {
+  void check_trace() { open_trace(requested_window(scenario_.trace, options_.ticks)); }
+
+  Tally run(const Outline& outline) {
     if (request_.trace_folder) open_trace(requested_window(scenario_.trace, options_.ticks));
     RunOptions options = options_;
     options.on_step = request_.on_step;
-    RunReport report = assess(prepared_, options_, emulate(options), request_.strict);
-    const RunSpec& spec = scenario_.run;
-    if (scenario_.clock.auto_divider && !spec.ticks && spec.duration && spec.duration->value.real)
-      report.notes.emplace_back("--divider auto keeps the scenario's number of ticks, not its real duration");
-    report.setup.engine = emulator_.engine();
-    if (const std::string note = emulator_.note(); !note.empty()) report.notes.push_back(note);
-    if (trace_) finish_trace(report);
-    return report;
+    Tally tally = empty_tally(outline);
+    Assessor(prepared_, outline).add(tally, 0, emulate(options));
+    if (!trace_) return tally;
+    RunReport report = conclude(outline, tally);
+    report.notes.clear();
+    finish_trace(report);
+    tally.traces[0] = {report.trace, report.notes};
+    return tally;
   }
 
  private:
@@ -106,16 +108,22 @@ class SingleRun {
   const Prepared& prepared_;
   const Scenario& scenario_;
   const RunRequest& request_;
-  Emulator emulator_;
-  RunOptions options_;
+  Emulator& emulator_;
+  const RunOptions& options_;
   std::unique_ptr<Trace> trace_;
   Window window_;
 };
 
 }  // namespace
 
-RunReport run_scenario(const Sources& sources, const Prepared& prepared, const RunRequest& request) {
-  return SingleRun(sources, prepared, request).run();
+Tally run_once(const Bench& bench, const Outline& outline, const RunRequest& request) {
+  return SingleRun(bench, request).run(outline);
+}
+
+void check_trace(const Bench& bench) {
+  const ScratchFolder scratch;
+  const RunRequest request{.name = "trial", .trace_folder = scratch.path()};
+  SingleRun(bench, request).check_trace();
 }
 
 }  // namespace taemu

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "runtime/campaign/prepare.hpp"
-#include "runtime/report/report.hpp"
+#include "runtime/campaign/tally.hpp"
 
 namespace taemu {
 
@@ -18,9 +18,29 @@ struct RunRequest {
   bool strict = false;
   std::function<void(const Step&)> on_step;
   std::function<bool(Tick)> should_stop;
+
+  // Only campaigns read these.
+  std::string file;                 // as it was named
+  std::vector<Override> overrides;  // as they were given
+  std::optional<Shard> shard;
+  Crew crew;
+  /// Hears what depends on this machine and not on the runs, and so stays out of the report.
+  std::function<void(const std::string&)> on_aside;
 };
 
-/// Runs the tester once, judges the run and traces it. Throws BadInput, Refusal and std::system_error.
-RunReport run_scenario(const Sources& sources, const Prepared& prepared, const RunRequest& request);
+/// A scenario that is ready to run.
+struct Bench {
+  const Sources& sources;
+  const Prepared& prepared;
+  Emulator& emulator;
+  RunOptions options;
+};
+
+/// Runs the tester once and traces it. The outline is that of a single run, so this is run 0 of the tally.
+/// Throws BadInput, Refusal and std::system_error.
+Tally run_once(const Bench& bench, const Outline& outline, const RunRequest& request);
+
+/// Throws the BadInput that tracing a run would.
+void check_trace(const Bench& bench);
 
 }  // namespace taemu

@@ -17,6 +17,8 @@ struct Console {
   bool colour_err = false;
   /// True once the user has asked the program to stop.
   std::function<bool()> interrupted = [] { return false; };
+  /// Standard error is a terminal that can redraw a line.
+  bool redraws = false;
 };
 
 /// Does all that `taemu ARGUMENTS` does. It throws nothing.

@@ -12,6 +12,7 @@ ExitStatus lint_command(const Options& options, const Console& console);
 ExitStatus export_command(const Options& options, const Console& console);
 ExitStatus cosim_command(const Options& options, const Console& console);
 ExitStatus synth_command(const Options& options, const Console& console);
+ExitStatus merge_command(const Options& options, const Console& console);
 
 /// True after an interrupt, or once the time limit has passed. The limit starts now, and covers a whole
 /// batch.

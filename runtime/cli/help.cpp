@@ -40,6 +40,7 @@ Usage: taemu [run] FILE... [OPTION...]
        taemu export FILE... --to FORMAT       write the tester as hardware
        taemu cosim FILE... --with SIMULATOR   compare that hardware with the emulator
        taemu synth FILE...                    find its area and speed on an FPGA
+       taemu merge REPORT...                  join the shards of a campaign
 
 A FILE is a scenario (.yaml), a model (.xml or .xta), or a folder of scenarios.
 Each command has a --help of its own. The options below are those of a run.
@@ -50,6 +51,7 @@ Examples:
   taemu airbag.yaml
   taemu airbag.yaml --constant DELAY=21
   taemu model.xml --ticks 100000 --divider auto --policy random --seed 7
+  taemu model.xml --policy random --runs 10000
   taemu model.xml --queries model.q --policy lazy --policy Monitor=eager
   taemu scenarios/ --no-trace --junit report.xml
 
@@ -114,9 +116,28 @@ Exit status: 0 it fits and reaches the scenario's frequency, 1 it does not, 2 ba
 or usage, or a model that cannot be exported, 3 a tool is missing or broke.
 )";
 
+constexpr std::string_view merge_head =
+    R"(Join the shards of a campaign into the report that it would give in one piece.
+
+Usage: taemu merge REPORT... [OPTION...]
+
+A REPORT is the --json file of one shard. Name each shard once, in any order.
+No model is read, and nothing is run.
+)";
+
+constexpr std::string_view merge_tail = R"(
+Examples:
+  taemu model.yaml --runs 10000 --shard 1/2 --json 1.json
+  taemu model.yaml --runs 10000 --shard 2/2 --json 2.json
+  taemu merge 1.json 2.json --json report.json
+
+Exit status: that of the campaign; or 2 if a shard is missing, doubled, damaged or
+from another campaign.
+)";
+
 // In the order of Command.
-constexpr std::array heads{run_head, lint_head, export_head, cosim_head, synth_head};
-constexpr std::array tails{run_tail, lint_tail, export_tail, cosim_tail, synth_tail};
+constexpr std::array heads{run_head, lint_head, export_head, cosim_head, synth_head, merge_head};
+constexpr std::array tails{run_tail, lint_tail, export_tail, cosim_tail, synth_tail, merge_tail};
 
 }  // namespace
 

@@ -34,9 +34,9 @@ std::string_view environment(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-bool wants_colour(int descriptor) {
-  return isatty(descriptor) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
-}
+bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
+
+bool wants_colour(int descriptor) { return is_terminal(descriptor) && environment("NO_COLOR").empty(); }
 
 }  // namespace
 
@@ -50,9 +50,9 @@ int main(int argc, char** argv) {
   }
 
   const std::vector<std::string> arguments(argv + 1, argv + argc);
-  const taemu::ExitStatus status =
-      taemu::run_command_line(arguments, {std::cout, std::cerr, wants_colour(STDOUT_FILENO),
-                                          wants_colour(STDERR_FILENO), [] { return interrupted != 0; }});
+  const taemu::ExitStatus status = taemu::run_command_line(
+      arguments, {std::cout, std::cerr, wants_colour(STDOUT_FILENO), wants_colour(STDERR_FILENO),
+                  [] { return interrupted != 0; }, is_terminal(STDERR_FILENO)});
   // A shell leaves a loop only if the program dies of the signal.
   if (interrupted != 0) std::raise(interrupted);
   return static_cast<int>(status);

@@ -26,8 +26,9 @@ constexpr Commands lint = only(Command::lint);
 constexpr Commands exporting = only(Command::exporting);
 constexpr Commands cosim = only(Command::cosim);
 constexpr Commands synth = only(Command::synth);
+constexpr Commands merge = only(Command::merge);
 constexpr Commands hardware = exporting | cosim | synth;
-constexpr Commands all = run | lint | hardware;
+constexpr Commands all = run | lint | hardware;  // that read a model
 
 /// An option has several rows if its help differs between commands.
 struct OptionSpec {
@@ -52,6 +53,22 @@ void keep(Options& options, const std::string& text) {
 
 void take_time_limit(Options& options, const std::string& text) {
   options.time_limit = parse_time_limit(text);
+}
+
+void take_jobs(Options& options, const std::string& text) { options.jobs = parse_integer(text, 1, max_jobs); }
+
+void take_shard(Options& options, const std::string& text) {
+  constexpr std::int64_t max_shards = 1'000'000;
+  const std::size_t slash = text.find('/');
+  try {
+    const std::int64_t count =
+        parse_integer(slash == std::string::npos ? "" : text.substr(slash + 1), 1, max_shards);
+    options.shard = {parse_integer(text.substr(0, slash), 1, count), count};
+  } catch (const BadValue&) {
+    throw BadValue(
+        fmt::format("must be I/N, with I from 1 to N and N at most {}, not '{}'", max_shards, text),
+        "the shards of --shard 1/3, 2/3 and 3/3 make one campaign");
+  }
 }
 
 void refuse(Options& /*options*/, const std::string& /*text*/) {
@@ -85,12 +102,17 @@ constexpr std::array specs{
                true},
     OptionSpec{all, "constant", "NAME=N", "new value for a global constant; repeatable", nullptr, true},
     OptionSpec{run | hardware, "seed", "N", "seed of the random policy (default 1)"},
-    OptionSpec{run, "engine", "systemc|native", "the engine that runs the tester (default systemc)"},
+    OptionSpec{run, "engine", "systemc|native", "default: systemc for one run, native for a campaign"},
     OptionSpec{run, "compile", "auto|first|never", "when the native engine compiles (default auto)"},
     OptionSpec{run, "every-cycle", "", "clock every module on every edge; slow, same result",
                turn_on<&Options::every_cycle>},
     OptionSpec{run | cosim | synth, "time-limit", "SECONDS", "stop early, fail, and still write the reports",
                take_time_limit},
+
+    heading("Campaigns"),
+    OptionSpec{run, "runs", "N", "run N seeds, from --seed on (default 1)"},
+    OptionSpec{run, "jobs", "N", "runs at a time (default: one for each core)", take_jobs},
+    OptionSpec{run, "shard", "I/N", "run only part I of N, from 1; see taemu merge", take_shard},
 
     heading("Queries and warnings"),
     OptionSpec{run, "queries", "FILE.q", "check these queries in place of all others"},
@@ -103,18 +125,15 @@ constexpr std::array specs{
     heading("Output (a FILE of - is standard output)"),
     OptionSpec{run, "out", "DIR", "folder for the traces (default taemu-out)", keep<&Options::out>},
     OptionSpec{hardware, "out", "DIR", "folder for the files (default taemu-out)", keep<&Options::out>},
-    // Lint writes nothing there, but scripts pass it to every command.
-    OptionSpec{lint, "out", "DIR", "", keep<&Options::out>},
+    // These write nothing there, but scripts pass it to every command.
+    OptionSpec{lint | merge, "out", "DIR", "", keep<&Options::out>},
     OptionSpec{run, "no-trace", "", "write no trace", turn_on<&Options::no_trace>},
     OptionSpec{cosim, "no-trace", "", "keep no files and no waveform", turn_on<&Options::no_trace>},
-    OptionSpec{all, "json", "FILE", "write the JSON report", keep<&Options::json>},
-    OptionSpec{all, "junit", "FILE", "write the JUnit report", keep<&Options::junit>},
+    OptionSpec{all | merge, "json", "FILE", "write the JSON report", keep<&Options::json>},
+    OptionSpec{all | merge, "junit", "FILE", "write the JUnit report", keep<&Options::junit>},
     OptionSpec{run, "steps", "FILE", "write a line of JSON for each transition", keep<&Options::steps>},
-    OptionSpec{all, "help", "", "print this help", turn_on<&Options::help>},
-    OptionSpec{all, "version", "", "print the version", turn_on<&Options::version>},
-    OptionSpec{run, "runs", "N", ""},
-    OptionSpec{run, "jobs", "N", "", refuse},
-    OptionSpec{run, "shard", "I/N", "", refuse},
+    OptionSpec{all | merge, "help", "", "print this help", turn_on<&Options::help>},
+    OptionSpec{all | merge, "version", "", "print the version", turn_on<&Options::version>},
     OptionSpec{run, "html", "FILE", "", refuse},
 };
 

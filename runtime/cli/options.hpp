@@ -26,6 +26,8 @@ struct Options {
   std::optional<Simulator> simulator;
   std::string from;  // empty if it is not given
   std::optional<std::chrono::microseconds> time_limit;
+  std::optional<std::int64_t> jobs;
+  std::optional<Shard> shard;
   std::string out = "taemu-out";
   // Each is empty if that report is not wanted.
   std::string json;

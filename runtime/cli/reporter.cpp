@@ -40,7 +40,8 @@ void check_destinations(const Options& options, std::span<const BatchEntry> batc
 
 Reporter::Reporter(const Options& options, std::span<const BatchEntry> batch, const Console& console)
     : console_(console),
-      command_(options.command),
+      command_(options.command == Command::merge ? Command::run : options.command),
+      shard_(options.shard),
       report_on_out_(is_standard_output(options.json) || is_standard_output(options.junit) ||
                      is_standard_output(options.steps)),
       colour_(report_on_out_ ? console.colour_err : console.colour_out) {
@@ -55,6 +56,7 @@ Reporter::Reporter(const Options& options, std::span<const BatchEntry> batch, co
 
 void Reporter::add(ScenarioReport report) {
   report.command = command_;
+  report.shard = shard_;
   if (!reports_.empty() &&
       (!report.linted() || !reports_.back().diagnostics.empty() || !report.diagnostics.empty()))
     say("\n");

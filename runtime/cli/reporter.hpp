@@ -26,7 +26,8 @@ class Reporter {
   void say(const std::string& text);
 
   const Console& console_;
-  Command command_;
+  Command command_;  // whose results these are
+  std::optional<Shard> shard_;
   bool report_on_out_;  // then the summaries go to standard error
   bool colour_;
   bool broken_ = false;

@@ -6,13 +6,13 @@
 
 #include "runtime/report/hardware.hpp"
 #include "runtime/report/phrases.hpp"
+#include "runtime/report/shard_report.hpp"
+#include "runtime/report/statistics.hpp"
 
 namespace taemu {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr int format_version = 1;
 
 template <class Value>
 Json or_null(const std::optional<Value>& value) {
@@ -46,6 +46,31 @@ void add_measures(Json& json, const QueryReport& query) {
   json["pending"] = counts.pending;
   json["min_latency"] = or_null(counts.min_latency);
   json["max_latency"] = or_null(counts.max_latency);
+  json["median_latency"] = or_null(latency_percentile(counts, 50));
+  json["p90_latency"] = or_null(latency_percentile(counts, 90));
+  json["p99_latency"] = or_null(latency_percentile(counts, 99));
+  json["latencies"] = Json::array();
+  for (const auto& [ticks, count] : counts.latencies)
+    json["latencies"].push_back({{"ticks", ticks}, {"count", count}});
+}
+
+void add_sighting(Json& json, const std::optional<Sighting>& first) {
+  json["runs"] = first ? first->runs : 0;
+  json["seed"] = first ? Json(first->seed) : Json();
+  json["replay"] = first ? Json(first->replay) : Json();
+  json["trace"] = first && first->trace ? Json(first->trace->vcd) : Json();
+}
+
+void add_witnesses(Json& json, const RunReport& run, const QueryReport& query) {
+  add_sighting(json, query.witnessed);
+  const std::optional<Share> share = witness_share(run, query);
+  json["share"] = share ? Json(share->seen) : Json();
+  json["confidence_interval"] = share ? Json{share->low, share->high} : Json();
+  if (query.erred) add_sighting(json["error_run"], query.erred);
+}
+
+Json gaps_json(const Gaps& gaps) {
+  return {{"total", gaps.total}, {"covered", gaps.covered()}, {"never", gaps.never}};
 }
 
 Json query_json(const RunReport& run, const QueryReport& query) {
@@ -63,6 +88,7 @@ Json query_json(const RunReport& run, const QueryReport& query) {
   json["monitor_cycle"] = query.observation.bit ? Json(query.observation.bit->count) : Json();
   json["monitor_misses"] = query.monitor_misses;
   add_measures(json, query);
+  if (run.campaign) add_witnesses(json, run, query);
   json["reference"] = reference ? word_for(reference->verdict) : "unknown";
   json["source"] = reference ? Json(word_for(reference->source)) : Json();
   json["status"] = word_for(query.judgement.status);
@@ -93,6 +119,8 @@ void add_run(Json& json, const RunReport& run) {
   json["model"] = run.setup.model;
   json["engine"] = word_for(run.setup.engine);
   add_clock(json, run.setup);
+  json["runs"] = run.setup.runs;
+  if (run.campaign) json["finished_runs"] = run.campaign->finished;
   json["finished"] = run.finished;
   json["ticks"] = run.ticks;
   json["cycles"] = run.ticks * run.setup.divider;
@@ -105,15 +133,24 @@ void add_run(Json& json, const RunReport& run) {
   json["trace_window"] =
       run.trace ? Json{{"from", run.trace->from.count}, {"to", run.trace->to.count}} : Json();
   json["failures"] = Json::array();
-  for (const RunFailure failure : run.failures)
+  for (const RunFailure failure : run.failures) {
     json["failures"].push_back({{"kind", word_for(failure)}, {"message", failure_text(run, failure)}});
+    if (run.campaign) add_sighting(json["failures"].back(), run.sighting_of(failure));
+  }
   json["faults"] = Json::array();
-  for (const FaultReport& raised : run.faults) json["faults"].push_back(fault_json(raised.fault));
+  for (const FaultReport& raised : run.faults) {
+    json["faults"].push_back(fault_json(raised.fault));
+    if (run.campaign) add_sighting(json["faults"].back(), raised.sighting);
+  }
   json["queries"] = Json::array();
   for (const QueryReport& query : run.queries) json["queries"].push_back(query_json(run, query));
-  json["final"]["locations"] = object_of(run.final.locations);
-  json["final"]["variables"] = object_of(run.final.variables);
-  json["final"]["clocks"] = object_of(run.final.clocks);
+  json["coverage"] = {{"locations", gaps_json(location_gaps(run.coverage))},
+                      {"edges", gaps_json(edge_gaps(run.coverage))}};
+  json["final"] = nullptr;
+  if (!run.final) return;
+  json["final"]["locations"] = object_of(run.final->locations);
+  json["final"]["variables"] = object_of(run.final->variables);
+  json["final"]["clocks"] = object_of(run.final->clocks);
 }
 
 void add_work(Json& json, const RunSetup& /*setup*/, const ExportReport& exported) {
@@ -199,7 +236,9 @@ Json diagnostic_json(const Diagnostic& diagnostic) {
 }
 
 Json scenario_json(const ScenarioReport& report) {
-  Json json{{"name", report.name}, {"file", report.file}, {"passed", report.passed()}};
+  Json json{{"name", report.name},
+            {"file", report.file},
+            {"passed", report.undecided() ? Json() : Json(report.passed())}};
   if (!report.error.empty()) json["error"] = report.error;
   if (report.linted()) {
     json["diagnostics"] = Json::array();
@@ -207,17 +246,28 @@ Json scenario_json(const ScenarioReport& report) {
   }
   if (report.run) add_run(json, *report.run);
   if (report.hardware) add_hardware(json, *report.hardware);
+  if (report.shard) json["exit_status"] = static_cast<int>(report.status);
+  if (!report.tally.empty()) json["tally"] = Json::parse(report.tally);
   return json;
+}
+
+std::string text_of(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace
 
 std::string json_report(std::span<const ScenarioReport> batch) {
-  Json json{{"format", format_version},
-            {"passed", highest_status(batch) == ExitStatus::passed},
-            {"scenarios", Json::array()}};
+  const Shard* shard = batch.empty() || !batch.front().shard ? nullptr : &*batch.front().shard;
+  const bool passed = highest_status(batch) == ExitStatus::passed;
+  Json json{{"format", report_format}, {"passed", shard && passed ? Json() : Json(passed)}};
+  if (shard) json["shard"] = {{"number", shard->number}, {"count", shard->count}};
+  json["scenarios"] = Json::array();
   for (const ScenarioReport& report : batch) json["scenarios"].push_back(scenario_json(report));
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  if (!shard) return text_of(json);
+  const std::string checksum = checksum_of(text_of(json));
+  json["checksum"] = checksum;
+  return text_of(json);
 }
 
 }  // namespace taemu

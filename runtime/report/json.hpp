@@ -7,6 +7,8 @@
 
 namespace taemu {
 
+constexpr int report_format = 1;
+
 std::string json_report(std::span<const ScenarioReport> batch);
 
 }  // namespace taemu

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 #include <pugixml.hpp>
 
+#include "runtime/report/campaign_phrases.hpp"
 #include "runtime/report/hardware.hpp"
 #include "runtime/report/phrases.hpp"
 #include "runtime/report/terminal.hpp"
@@ -36,23 +37,41 @@ std::string lead_up_text(const RunReport& run, const std::vector<StepText>& step
   return steps.empty() ? "" : fmt::format("\n{}", fmt::join(step_lines(run.setup, steps), "\n"));
 }
 
+std::string sighting_text(const RunReport& run, const std::optional<Sighting>& first) {
+  return first ? fmt::format("\n{}", fmt::join(sighting_lines(run.setup, *first), "\n")) : "";
+}
+
+/// No test passes in a shard, since another shard may fail it.
+void skip_in_shard(pugi::xml_node test, const RunReport& run) {
+  if (run.campaign && run.campaign->shard)
+    add_problem(test, "skipped", "this is one shard; the merge decides");
+}
+
 void add_run_case(pugi::xml_node suite, const RunReport& run) {
   const pugi::xml_node test = add_case(suite, "run");
-  if (run.failures.empty()) return;
+  if (run.failures.empty()) return skip_in_shard(test, run);
   std::string text;
   for (const RunFailure failure : run.failures)
     text += (text.empty() ? "" : "; ") + failure_text(run, failure);
   for (const FaultReport& raised : run.faults) {
-    if (!raised.expected) text += "\n" + raised.fault.message + lead_up_text(run, raised.lead_up);
+    if (!raised.expected)
+      text += "\n" + raised.fault.message + sighting_text(run, raised.sighting) +
+              lead_up_text(run, raised.lead_up);
+  }
+  for (const RunFailure failure : run.failures) {
+    const std::optional<Sighting> first = run.sighting_of(failure);
+    if (first && failure != RunFailure::fault)
+      text += "\n" + failure_text(run, failure) + sighting_text(run, first);
   }
   add_problem(test, "failure", text);
 }
 
 void add_query_case(pugi::xml_node suite, const RunReport& run, const QueryReport& query) {
   const pugi::xml_node test = add_case(suite, query.requirement.title());
-  if (query.judgement.objection == Objection::none) return;
+  if (query.judgement.objection == Objection::none) return skip_in_shard(test, run);
   add_problem(test, query.judgement.passed ? "skipped" : "failure",
-              objection_text(run, query) + lead_up_text(run, query.lead_up));
+              objection_text(run, query) + sighting_text(run, query.culprit()) +
+                  (query.erred ? "" : lead_up_text(run, query.lead_up)));
 }
 
 /// A warning fails only under --strict, and is otherwise skipped.

@@ -27,7 +27,7 @@ std::string policy_text(const RunSetup& setup) {
     parts.push_back(fmt::format("{} {}", name, word_for(policy)));
     random = random || policy == Policy::random;
   }
-  if (random) parts.push_back(fmt::format("seed {}", setup.seed));
+  if (random && setup.runs == 1) parts.push_back(fmt::format("seed {}", setup.seed));
   return joined(parts);
 }
 
@@ -37,7 +37,9 @@ std::string Painter::operator()(Style style, std::string_view text) const {
   return colour ? fmt::format("\x1B[{}m{}\x1B[0m", static_cast<int>(style), text) : std::string(text);
 }
 
-std::string Painter::outcome(ExitStatus status) const {
+std::string Painter::outcome(ExitStatus status, bool of_shard) const {
+  if (status == ExitStatus::passed && of_shard)
+    return (*this)(Style::bold, (*this)(Style::yellow, "PARTIAL"));
   if (status == ExitStatus::passed) return (*this)(Style::bold, (*this)(Style::green, "PASSED"));
   return (*this)(Style::bold, (*this)(Style::red, status == ExitStatus::failed ? "FAILED" : "ERROR"));
 }
@@ -92,9 +94,7 @@ void Page::remarks(const std::vector<std::string>& warnings, const std::vector<s
   for (const std::string& note : notes) field("note", note);
 }
 
-void Page::view(const std::string& file) {
-  field("view", "gtkwave " + shell_word(file.starts_with('-') ? "./" + file : file));
-}
+void Page::view(const std::string& file) { field("view", "gtkwave " + shell_path(file)); }
 
 std::string Page::finish() {
   paragraph();

@@ -18,7 +18,7 @@ struct Painter {
   bool colour = false;
 
   std::string operator()(Style style, std::string_view text) const;
-  std::string outcome(ExitStatus status) const;
+  std::string outcome(ExitStatus status, bool of_shard = false) const;
   std::string mark(bool passed) const;
 };
 

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "frontend/scenario/units.hpp"
+#include "runtime/report/campaign_phrases.hpp"
 #include "runtime/report/text.hpp"
 
 namespace taemu {
@@ -13,6 +14,7 @@ namespace {
 
 /// For how long the queries were watched. The monitors freeze at the first fault.
 std::string watched_text(const RunReport& run, std::string_view whole, std::string_view part) {
+  if (run.campaign) return runs_text(run);
   if (!run.faults.empty())
     return fmt::format("up to the fault at tick {}", run.faults.front().fault.tick.count);
   return fmt::format("{} {}", run.finished && run.ticks > 1 ? whole : part, counted(run.ticks, "tick"));
@@ -24,10 +26,15 @@ std::string latency_text(const RunSetup& setup, std::int64_t least, std::int64_t
                      real_time(setup, most));
 }
 
-std::string deadline_text(const RunReport& run, const Observation& observation) {
-  const DeadlineCounts& counts = observation.deadline;
+std::string witness_text(const RunReport& run, const QueryReport& query) {
+  if (query.witnessed) return "in " + share_text(run, query.witnessed->runs);
+  return "at " + moment_text(run.setup, query.observation.witness->tick);
+}
+
+std::string deadline_text(const RunReport& run, const QueryReport& query) {
+  const DeadlineCounts& counts = query.observation.deadline;
   std::vector<std::string> parts;
-  if (observation.witness) parts.push_back("broke at " + moment_text(run.setup, observation.witness->tick));
+  if (query.observation.witness) parts.push_back("broke " + witness_text(run, query));
   if (counts.met > 0) parts.push_back(counts.met == 1 ? "met once" : fmt::format("met {} times", counts.met));
   if (parts.empty()) parts.emplace_back(counts.pending > 0 ? "never met" : "never triggered");
   if (counts.min_latency && counts.max_latency)
@@ -36,8 +43,8 @@ std::string deadline_text(const RunReport& run, const Observation& observation) 
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string reachability_text(const RunReport& run, bool universal, const std::optional<Witness>& witness) {
-  if (witness) return (universal ? "broke at " : "reached at ") + moment_text(run.setup, witness->tick);
+std::string reachability_text(const RunReport& run, bool universal, const QueryReport& query) {
+  if (query.observation.witness) return (universal ? "broke " : "reached ") + witness_text(run, query);
   return universal ? "held " + watched_text(run, "for all", "for")
                    : "not reached " + watched_text(run, "in", "in");
 }
@@ -50,7 +57,10 @@ std::string_view source_text(ReferenceSource source) {
 std::string faults_text(const RunReport& run) {
   std::vector<std::string> parts;
   for (const FaultReport& raised : run.faults) {
-    if (!raised.expected) parts.push_back(fault_text(run.setup, raised.fault));
+    if (raised.expected) continue;
+    parts.push_back(raised.sighting ? fmt::format("{} fault in {}", word_for(raised.fault.kind),
+                                                  share_text(run, raised.sighting->runs))
+                                    : fault_text(run.setup, raised.fault));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -76,8 +86,8 @@ std::string seen_text(const RunReport& run, const QueryReport& query) {
   if (!query.requirement.error.empty()) return "cannot be read";
   if (!observation.error.empty()) return "cannot be evaluated";
   if (const auto* reachability = std::get_if<Reachability>(&form))
-    return reachability_text(run, reachability->universal, observation.witness);
-  if (std::holds_alternative<Deadline>(form)) return deadline_text(run, observation);
+    return reachability_text(run, reachability->universal, query);
+  if (std::holds_alternative<Deadline>(form)) return deadline_text(run, query);
   if (std::holds_alternative<Liveness>(form)) return "no finite run decides it";
   const auto* extremum = std::get_if<Extremum>(&form);
   if (extremum == nullptr) return "not judged";
@@ -95,6 +105,7 @@ std::string objection_text(const RunReport& run, const QueryReport& query) {
   const Requirement& requirement = query.requirement;
   const std::string_view expect = word_for(requirement.expect);
   const Reference reference = requirement.reference.value_or(Reference{});
+  if (left_to_merge(run, query)) return "this shard did not put it to the test; the merge decides";
   switch (query.judgement.objection) {
     case Objection::none: return {};
     case Objection::error: return query.error();
@@ -112,10 +123,16 @@ std::string objection_text(const RunReport& run, const QueryReport& query) {
     case Objection::unsupported:
       return "taemu does not judge this query: " + std::get<Unsupported>(requirement.query.form).reason;
     case Objection::no_witness:
+      if (run.campaign)
+        return fmt::format(
+            "expected to be {}, but no run has a witness; try more runs, more ticks or another policy",
+            expect);
       return fmt::format("expected to be {}, but this run has no witness; try more ticks or another policy",
                          expect);
     case Objection::no_reference: return "only a reference verdict can decide it, and it has none";
-    case Objection::never_met: return "the deadline was never met, so this run did not put it to the test";
+    case Objection::never_met:
+      return fmt::format("the deadline was never met, so this {} did not put it to the test",
+                         run.campaign ? "campaign" : "run");
   }
   return {};
 }
@@ -140,12 +157,14 @@ std::string fault_text(const RunSetup& setup, const Fault& fault) {
 }
 
 std::string slips_text(const RunReport& run) {
+  if (run.campaign) return counted(run.slips, "slip") + " in all";
   return fmt::format("{}{} at {}", counted(run.slips, "slip"), run.slips == 1 ? "" : ", the first",
                      moment_text(run.setup, run.first_slip.value_or(Tick{})));
 }
 
 std::string failure_text(const RunReport& run, RunFailure failure) {
   const RunRules& rules = run.setup.rules;
+  if (std::string text = campaign_failure_text(run, failure); !text.empty()) return text;
   switch (failure) {
     case RunFailure::unfinished:
       return fmt::format("unfinished: stopped after {} of {}", run.ticks, counted(run.setup.ticks, "tick"));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "frontend/diagnostics/diagnostic.hpp"
+#include "runtime/report/coverage.hpp"
 #include "runtime/synth/synth.hpp"
 #include "runtime/verdicts/verdicts.hpp"
 
@@ -19,9 +21,11 @@ namespace taemu {
 
 enum class ExitStatus : std::uint8_t { passed, failed, bad_input, broken };
 
-enum class Command : std::uint8_t { run, lint, exporting, cosim, synth };
+enum class Command : std::uint8_t { run, lint, exporting, cosim, synth, merge };
 
-constexpr auto words_of(Command /*kind*/) { return words("run", "lint", "export", "cosim", "synth"); }
+constexpr auto words_of(Command /*kind*/) {
+  return words("run", "lint", "export", "cosim", "synth", "merge");
+}
 
 /// One transition, for a person to read.
 struct StepText {
@@ -30,13 +34,35 @@ struct StepText {
   std::vector<std::string> edges;
 };
 
+struct TraceReport {
+  std::string vcd;
+  std::string view;
+  Tick from;
+  Tick to;                      // the first tick after the window
+  bool around_failure = false;  // the window was moved to the first failure
+};
+
+/// How many runs of a campaign show something, and the first of them. A single run has no sightings.
+struct Sighting {
+  std::int64_t runs = 0;
+  std::uint64_t seed = 0;
+  std::string replay;                // a shell command
+  std::optional<TraceReport> trace;  // only of a failure
+};
+
 struct QueryReport {
   Requirement requirement;
-  Observation observation;
+  Observation observation;  // of all runs together, with the first witness
   Judgement judgement;
   bool monitor_misses = false;  // it has a witness that its bit in the hardware does not show
   std::vector<StepText> lead_up;
+  std::optional<Sighting> witnessed;
+  std::optional<Sighting> erred;
 
+  /// The run that shows why it fails, if one does.
+  const std::optional<Sighting>& culprit() const {
+    return judgement.objection == Objection::error ? erred : witnessed;
+  }
   const std::string& error() const {
     return requirement.error.empty() ? observation.error : requirement.error;
   }
@@ -46,14 +72,7 @@ struct FaultReport {
   Fault fault;
   bool expected = false;
   std::vector<StepText> lead_up;
-};
-
-struct TraceReport {
-  std::string vcd;
-  std::string view;
-  Tick from;
-  Tick to;                      // the first tick after the window
-  bool around_failure = false;  // the window was moved to the first failure
+  std::optional<Sighting> sighting;
 };
 
 template <class Value>
@@ -78,10 +97,37 @@ struct RunSetup {
   Named<Policy> policy_rules;
   Engine engine = Engine::systemc;
   std::uint64_t seed = 1;
-  std::int64_t ticks = 0;  // that were asked for
+  std::int64_t ticks = 0;  // that were asked for, in each run
   RunRules rules;
+  std::int64_t runs = 1;
+
+  /// It wraps around after 2^64 - 1.
+  std::uint64_t seed_of(std::int64_t run) const { return seed + static_cast<std::uint64_t>(run); }
 };
 
+/// Part `number` of `count`, from 1.
+struct Shard {
+  std::int64_t number = 1;
+  std::int64_t count = 1;
+
+  /// Its runs are those from `first` up to, but without, `end`.
+  std::int64_t first(std::int64_t runs) const {
+    return runs / count * (number - 1) + std::min(runs % count, number - 1);
+  }
+  std::int64_t end(std::int64_t runs) const { return Shard{number + 1, count}.first(runs); }
+};
+
+/// What a campaign, or a shard, has beyond a single run.
+struct CampaignReport {
+  std::optional<Shard> shard;
+  std::int64_t planned = 0;  // the runs that were to be made here
+  std::int64_t started = 0;
+  std::int64_t finished = 0;
+  std::map<RunFailure, Sighting> failures;  // those that single runs show
+  std::vector<std::int64_t> culprits;       // the first run of each failure, by number and ascending
+};
+
+/// A run, or all runs of a campaign: then the counts are sums.
 struct RunReport {
   RunSetup setup;
   bool finished = true;
@@ -94,11 +140,18 @@ struct RunReport {
   std::vector<FaultReport> faults;
   std::vector<RunFailure> failures;
   std::vector<std::string> warnings;
-  std::vector<std::string> notes;  // worth knowing, but never a reason to fail
-  std::optional<TraceReport> trace;
-  FinalState final;
+  std::vector<std::string> notes;    // worth knowing, but never a reason to fail
+  std::optional<TraceReport> trace;  // in a campaign, of the first run that fails
+  std::optional<FinalState> final;   // of run 0, if that was made
+  Coverage coverage;
+  std::optional<CampaignReport> campaign;
 
   bool passed() const { return failures.empty() && failed_queries() == 0; }
+  ExitStatus status() const { return passed() ? ExitStatus::passed : ExitStatus::failed; }
+  std::optional<Sighting> sighting_of(RunFailure failure) const {
+    if (!campaign || !campaign->failures.contains(failure)) return std::nullopt;
+    return campaign->failures.at(failure);
+  }
   std::int64_t failed_queries() const {
     return std::count_if(queries.begin(), queries.end(),
                          [](const QueryReport& query) { return !query.judgement.passed; });
@@ -180,9 +233,13 @@ struct ScenarioReport {
   std::string error;                    // why there is neither
   std::vector<Diagnostic> diagnostics;  // the parts of `error`, if the input is its cause; or what lint found
   Command command = Command::run;
+  std::optional<Shard> shard;
+  std::string tally;  // of a shard that ran: what `merge` needs, as JSON
 
   bool linted() const { return command == Command::lint; }
   bool passed() const { return status == ExitStatus::passed; }
+  /// A shard can fail a campaign, but cannot pass it.
+  bool undecided() const { return shard && passed(); }
 };
 
 inline ExitStatus highest_status(std::span<const ScenarioReport> batch) {

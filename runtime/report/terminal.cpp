@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/report/campaign_phrases.hpp"
 #include "runtime/report/hardware.hpp"
 #include "runtime/report/page.hpp"
 #include "runtime/report/phrases.hpp"
@@ -35,7 +36,9 @@ std::string outcome_text(const RunReport& run) {
   }
   for (const RunFailure failure : run.failures) parts.push_back(failure_text(run, failure));
   if (!parts.empty()) return joined(parts, "; ");
+  if (run.campaign && run.campaign->shard) return undecided_text(run);
 
+  if (run.campaign) parts.push_back(counted(run.campaign->finished, "run"));
   parts.push_back(queries_text(run));
   parts.push_back(run.faults.empty()
                       ? "no faults"
@@ -57,6 +60,7 @@ class Summary {
       if (!query.judgement.passed) failed_query(query);
     }
     for (const FaultReport& raised : run_.faults) fault(raised);
+    if (run_.campaign) campaign();
     page_.paragraph();
     remarks();
     trace();
@@ -68,6 +72,11 @@ class Summary {
     const RunSetup& setup = run_.setup;
     page_.model(setup);
     page_.clock_and_policy(setup);
+    if (run_.campaign) {
+      page_.field("runs", extent_text(run_));
+      return page_.field("total", fmt::format("{}, {}, min divider {}", counted(run_.ticks, "tick"),
+                                              counted(run_.transitions, "transition"), run_.min_divider));
+    }
     page_.field("run", fmt::format("{}{} ({}), {}, min divider {}",
                                    run_.ticks < setup.ticks ? fmt::format("{} of ", run_.ticks) : "",
                                    counted(setup.ticks, "tick"), real_time(setup, run_.ticks),
@@ -110,6 +119,13 @@ class Summary {
       page_.line(fmt::format("  {} {}  {}  {}", mark(query.judgement), title,
                              padded(finding(query), finding_width),
                              paint_(Style::faint, standing(query, any_reference))));
+      for (const std::string& line : statistics_lines(run_, query))
+        page_.line("      " + paint_(Style::faint, line));
+      if (query.judgement.passed && query.witnessed) {
+        for (const std::string& line :
+             sighting_lines(run_.setup, *query.witnessed, query.observation.witness->tick))
+          page_.detail("  " + line);
+      }
       if (const std::string gap = monitor_text(run_, query); !gap.empty())
         page_.line(fmt::format("    {}  {}", std::string(title_width, ' '), paint_(Style::yellow, gap)));
     }
@@ -131,7 +147,32 @@ class Summary {
                            paint_(Style::bold, one_line(requirement.title())),
                            requirement.name.empty() ? "" : ": " + one_line(requirement.query.formula)));
     page_.detail(objection_text(run_, query));
-    if (query.observation.witness) lead_up(query.lead_up);
+    if (query.erred) return sighting(query.erred);
+    if (!query.observation.witness) return;
+    sighting(query.witnessed, query.observation.witness->tick);
+    lead_up(query.lead_up);
+  }
+
+  void sighting(const std::optional<Sighting>& first, std::optional<Tick> tick = {}) {
+    if (!first) return;
+    for (const std::string& line : sighting_lines(run_.setup, *first, tick)) page_.detail(line);
+  }
+
+  void campaign() {
+    for (const auto& [failure, first] : run_.campaign->failures) {
+      if (failure == RunFailure::fault) continue;  // each has its paragraph already
+      page_.paragraph();
+      page_.line(
+          fmt::format("  {} {}", paint_.mark(false), paint_(Style::bold, failure_text(run_, failure))));
+      sighting(first);
+    }
+    page_.paragraph();
+    const Gaps locations = location_gaps(run_.coverage);
+    const Gaps edges = edge_gaps(run_.coverage);
+    page_.field("covered",
+                fmt::format("{}, {}", covered_text(locations, "location"), covered_text(edges, "edge")));
+    if (!locations.never.empty()) page_.field("never", gaps_text("reached", locations), Style::yellow);
+    if (!edges.never.empty()) page_.field("never", gaps_text("taken", edges), Style::yellow);
   }
 
   void fault(const FaultReport& raised) {
@@ -140,6 +181,7 @@ class Summary {
                            paint_(Style::bold, fault_text(run_.setup, raised.fault)),
                            raised.expected ? ", as expected" : ""));
     page_.detail(raised.fault.message);
+    sighting(raised.sighting);
     if (!raised.expected) lead_up(raised.lead_up);
   }
 
@@ -150,7 +192,7 @@ class Summary {
   }
 
   void trace() {
-    if (!run_.trace) return;
+    if (!run_.trace || run_.campaign) return;
     const TraceReport& trace = *run_.trace;
     std::string window;
     if (trace.from.count > 0 || trace.to.count < run_.ticks) {
@@ -216,11 +258,13 @@ std::string summary_text(const ScenarioReport& report, bool colour) {
     body = hardware_text(report.name, *report.hardware, paint);
     outcome = outcome_text(*report.hardware);
   }
-  return fmt::format("{}{} {}: {}\n", body, paint.outcome(report.status), one_line(report.name), outcome);
+  return fmt::format("{}{} {}: {}\n", body, paint.outcome(report.status, report.shard.has_value()),
+                     one_line(report.name), outcome);
 }
 
 std::string batch_text(std::span<const ScenarioReport> batch, bool colour) {
-  const std::string outcome = Painter{colour}.outcome(highest_status(batch));
+  const bool of_shard = !batch.empty() && batch.front().shard;
+  const std::string outcome = Painter{colour}.outcome(highest_status(batch), of_shard);
   if (!batch.empty() && batch.front().linted())
     return fmt::format("{} {} files: {}\n", outcome, batch.size(), count_text(batch));
   std::vector<std::string> failed;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdint>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -15,6 +16,16 @@ std::size_t control_length(std::string_view text) {
   if (first < 0x80) return first != '\n' && std::iscntrl(first) != 0 ? 1 : 0;
   if (first == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0) return 2;
   return text.starts_with("\uFFFE") || text.starts_with("\uFFFF") ? 3 : 0;
+}
+
+/// For bytes that no report may hold.
+std::string escaped_word(std::string_view text) {
+  std::string word = "$'";
+  for (const unsigned char letter : text) {
+    const bool plain = std::isprint(letter) != 0 && letter != '\'' && letter != '\\';
+    word += plain ? std::string(1, static_cast<char>(letter)) : fmt::format("\\{:03o}", letter);
+  }
+  return word + "'";
 }
 
 }  // namespace
@@ -45,13 +56,25 @@ std::string json_string(std::string_view text) {
 }
 
 std::string shell_word(std::string_view text) {
+  if (one_line(text) != text) return escaped_word(text);
   const bool plain = std::all_of(text.begin(), text.end(), [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_' || letter == '-' || letter == '.' || letter == '/';
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '-' || letter == '.' || letter == '/' ||
+           letter == '=';
   });
-  if (plain) return std::string(text);
+  if (plain && !text.empty() && text.front() != '=') return std::string(text);
   std::string word = "'";
   for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
   return word + "'";
+}
+
+std::string shell_path(const std::string& path) {
+  return shell_word(path.starts_with('-') ? "./" + path : path);
+}
+
+std::string digest(std::string_view text) {
+  std::uint64_t hash = 0xCBF29CE484222325U;  // FNV-1a
+  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001B3U;
+  return fmt::format("{:016x}", hash);
 }
 
 std::size_t width_of(std::string_view text) {

@@ -17,6 +17,11 @@ std::string json_string(std::string_view text);
 
 /// The text as one word of a shell command.
 std::string shell_word(std::string_view text);
+/// The same for a file, which must not be taken for an option.
+std::string shell_path(const std::string& path);
+
+/// Sixteen hexadecimal digits that show an accidental change of the text, the same on every machine.
+std::string digest(std::string_view text);
 
 /// In the columns of a terminal.
 std::size_t width_of(std::string_view text);

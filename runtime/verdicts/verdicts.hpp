@@ -53,6 +53,11 @@ enum class Objection : std::uint8_t {
   never_met,
 };
 
+/// True if another run could still lift it.
+constexpr bool more_runs_may_lift(Objection objection) {
+  return objection == Objection::no_witness || objection == Objection::never_met;
+}
+
 struct Judgement {
   std::optional<Verdict> observed;  // nothing is `open`
   Status status = Status::unchecked;

@@ -203,7 +203,7 @@ TEST_F(ScenarioFile, AnErrorHasItsCodePlaceAndCause) {
       {"clock: {divider: 5}", "2:18 bad-value", "at least 6"},
       {"clock: {time_unit: 100 ns}", "2:20 bad-value", "two rounds"},
       {"trace: {from: 5, to: 5}", "2:22 conflicting-settings", "greater"},
-      {"run: {runs: 2}", "2:13 bad-value", "does not have"},
+      {"run: {runs: 0}", "2:13 bad-value", "at least 1"},
       {"trace: {format: fst}", "2:17 bad-value", "does not have"},
       {"uppaal: {time_limit: soon}", "2:22 bad-value", "time_limit"},
       {"devices: []", "2:1 bad-value", "does not have"},

@@ -1,0 +1,128 @@
+#include "runtime/campaign/merge.hpp"
+
+#include <map>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "runtime/campaign/conclude.hpp"
+#include "runtime/campaign/tally_codec.hpp"
+#include "runtime/report/shard_report.hpp"
+
+namespace taemu {
+namespace {
+
+BadInput misfit(std::string message, std::string advice) {
+  return BadInput(
+      Diagnostic{.code = Code::cannot_run, .message = std::move(message), .advice = std::move(advice)});
+}
+
+BadInput foreign(const std::string& file, const std::string& other, const std::string& reason) {
+  return misfit(fmt::format("{} is not of the same campaign as {}: {}", file, other, reason),
+                "run every shard with the same files and the same options, but for --shard");
+}
+
+/// One scenario of the batch, from the shards so far.
+class Joined {
+ public:
+  explicit Joined(const ScenarioReport& first) : report_{.name = first.name, .file = first.file} {}
+
+  const std::string& file() const { return report_.file; }
+
+  void add(const std::string& file, Shard shard, const ScenarioReport& part) {
+    if (part.tally.empty()) return add_error(shard, part);
+    const Ledger ledger = read(file, shard, part);
+    if (!ledger_) {
+      ledger_ = ledger;
+      first_file_ = file;
+      return;
+    }
+    if (const std::string reason = difference(ledger.outline, ledger_->outline); !reason.empty())
+      throw foreign(file, first_file_, reason);
+    ledger_->tally.merge(ledger.tally);
+  }
+
+  ScenarioReport finish() {
+    if (report_.passed()) {
+      report_.run = conclude(ledger_.value().outline, ledger_->tally);
+      report_.status = report_.run->status();
+    }
+    return std::move(report_);
+  }
+
+ private:
+  static Ledger read(const std::string& file, Shard shard, const ScenarioReport& part) {
+    try {
+      Ledger ledger = read_ledger(part.tally);
+      const std::int64_t runs = ledger.outline.setup.runs;
+      if (ledger.tally.runs > shard.end(runs) - shard.first(runs))
+        throw std::invalid_argument("it has too many runs");
+      return ledger;
+    } catch (const std::exception& problem) {
+      throw damaged_report(file, problem.what());
+    }
+  }
+
+  /// Of equal errors the lowest shard's is told, since the campaign in one piece would have met that first.
+  void add_error(Shard shard, const ScenarioReport& part) {
+    if (part.status < report_.status || (part.status == report_.status && shard.number > erring_shard_))
+      return;
+    report_.status = part.status;
+    report_.error = part.error;
+    erring_shard_ = shard.number;
+  }
+
+  ScenarioReport report_;
+  std::optional<Ledger> ledger_;
+  std::string first_file_;
+  std::int64_t erring_shard_ = 0;
+};
+
+void check_complete(const std::map<std::int64_t, std::string>& files, std::int64_t count) {
+  constexpr std::size_t most_shown = 20;
+  const std::int64_t missing = count - std::ssize(files);
+  if (missing == 0) return;
+  std::vector<std::int64_t> shown;
+  for (std::int64_t number = 1; number <= count && shown.size() < most_shown; ++number) {
+    if (!files.contains(number)) shown.push_back(number);
+  }
+  const std::string more =
+      missing > std::ssize(shown) ? fmt::format(" and {} more", missing - std::ssize(shown)) : "";
+  throw misfit(fmt::format("{} {}{} of {} {} missing", missing == 1 ? "shard" : "shards",
+                           fmt::join(shown, ", "), more, count, missing == 1 ? "is" : "are"),
+               "name the report of every shard");
+}
+
+}  // namespace
+
+std::vector<ScenarioReport> merge_shards(std::span<const std::string> files) {
+  std::map<std::int64_t, std::string> seen;
+  std::int64_t count = 0;
+  std::vector<Joined> batch;
+  for (const std::string& file : files) {
+    const auto [shard, scenarios] = read_shard_report(file);
+    if (seen.empty()) {
+      count = shard.count;
+      for (const ScenarioReport& scenario : scenarios) batch.emplace_back(scenario);
+    }
+    if (shard.count != count)
+      throw foreign(file, files.front(),
+                    fmt::format("it is one of {} shards, not of {}", shard.count, count));
+    const auto same_file = [](const Joined& a, const ScenarioReport& b) { return a.file() == b.file; };
+    if (!std::equal(batch.begin(), batch.end(), scenarios.begin(), scenarios.end(), same_file))
+      throw foreign(file, files.front(), "it ran other scenario or model files");
+    for (std::size_t i = 0; i < batch.size(); ++i) batch[i].add(file, shard, scenarios[i]);
+    if (const auto [holder, fresh] = seen.emplace(shard.number, file); !fresh) {
+      throw misfit(fmt::format("shard {}/{} is given twice, as {} and as {}", shard.number, count,
+                               holder->second, file),
+                   "name each shard once");
+    }
+  }
+  check_complete(seen, count);
+  std::vector<ScenarioReport> reports;
+  reports.reserve(batch.size());
+  for (Joined& scenario : batch) reports.push_back(scenario.finish());
+  return reports;
+}
+
+}  // namespace taemu

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <iterator>
+#include <string>
+#include <vector>
+
+namespace taemu {
+
+struct LocationCoverage {
+  std::string name;
+  std::int64_t entries = 0;  // by an edge, or by the start of a run
+};
+
+/// An edge as it is written, for all its `select` values together.
+struct EdgeCoverage {
+  std::int32_t number = 0;  // its position among the edges of the template, from 0
+  // Positions among the locations of its process.
+  std::int32_t source = 0;
+  std::int32_t target = 0;
+  std::string place;  // such as "model.xml:12:5"
+  std::int64_t taken = 0;
+};
+
+struct ProcessCoverage {
+  std::string name;
+  std::int32_t initial = 0;
+  std::vector<LocationCoverage> locations;
+  std::vector<EdgeCoverage> edges;  // in the order in which they are written
+};
+
+/// In system-line order.
+using Coverage = std::vector<ProcessCoverage>;
+
+struct Gaps {
+  std::int64_t total = 0;
+  std::vector<std::string> never;
+
+  std::int64_t covered() const { return total - std::ssize(never); }
+};
+
+/// The names are such as "P(0).idle".
+Gaps location_gaps(const Coverage& coverage);
+
+/// The names are such as "P(0): idle -> busy (model.xml:12:5)".
+Gaps edge_gaps(const Coverage& coverage);
+
+}  // namespace taemu
