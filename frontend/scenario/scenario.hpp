@@ -66,6 +66,7 @@ struct RunSpec {
 constexpr std::int64_t default_trace_ticks = 2000;
 
 struct TraceSpec {
+  bool fst = false;
   std::vector<Snippet> signals{{"*"}};
   std::int64_t from = 0;
   std::optional<Placed<std::int64_t>> to;  // the first tick after the window

@@ -49,9 +49,8 @@ void set_reference(Scenario& scenario, const Snippet& value) {
                       "use auto, none, verifyta, log or model");
 }
 
-void check_format(Scenario& /*scenario*/, const Snippet& value) {
-  if (parse_choice(value.text, words("vcd", "fst")) != 0)
-    throw unavailable("the FST format", "GTKWave's vcd2fst converts a VCD");
+void set_format(Scenario& scenario, const Snippet& value) {
+  scenario.trace.fst = parse_choice(value.text, words("vcd", "fst")) == 1;
 }
 
 void set_verifyta_time_limit(Scenario& scenario, const Snippet& value) {
@@ -94,7 +93,7 @@ constexpr std::array table{
               s.verifyta = {v.text, v.origin};
             }},
     Setting{"uppaal", "time_limit", set_verifyta_time_limit},
-    Setting{"trace", "format", check_format},
+    Setting{"trace", "format", set_format},
     Setting{"trace", "signals", [](Scenario& s, Text v) { s.trace.signals = {v}; }},
     Setting{"trace", "from", [](Scenario& s, Text v) { s.trace.from = count(v, 0).value; }},
     Setting{"trace", "to", [](Scenario& s, Text v) { s.trace.to = count(v, 1); }},

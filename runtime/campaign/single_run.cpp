@@ -55,7 +55,9 @@ class SingleRun {
                          options_.divider,
                          window.from,
                          window.to,
-                         {}};
+                         {},
+                         scenario_.trace.fst,
+                         [this] { return request_.should_stop && request_.should_stop(window_.to); }};
     for (const Snippet& pattern : scenario_.trace.signals) options.signals.push_back(pattern.text);
     std::vector<std::string> titles;
     for (const Requirement& requirement : prepared_.requirements) titles.push_back(requirement.title());
@@ -100,7 +102,7 @@ class SingleRun {
       report.notes.push_back(
           fmt::format("the run ended before tick {}, where the trace was to start", scenario_.trace.from));
     for (const std::string& omission : trace_->omissions()) report.notes.push_back(omission);
-    report.trace = {trace_->vcd_path().string(), trace_->view_path().string(), window_.from, window_.to,
+    report.trace = {trace_->dump_path().string(), trace_->view_path().string(), window_.from, window_.to,
                     moved && failure && window_.contains(focus)};
   }
 

@@ -83,7 +83,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, tick, cycle, message, conclusive
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FaultReport, fault, expected, lead_up)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarningText, position, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FinalState, locations, variables, clocks)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceReport, vcd, view, from, to, around_failure)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceReport, dump, view, from, to, around_failure)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Traced, trace, notes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, runs, finished, ticks, transitions, min_divider, slips, first_slip,
                                    failures, faults, warnings, queries, taken, final, traces)

@@ -64,7 +64,7 @@ std::vector<std::string> sighting_lines(const RunSetup& setup, const Sighting& f
       fmt::format("first   seed {}{}", first.seed, tick ? ", at " + moment_text(setup, *tick) : ""),
       "replay  " + first.replay};
   if (!first.trace) return lines;
-  lines.push_back(fmt::format("trace   {}, ticks {} to {}", first.trace->vcd, first.trace->from.count,
+  lines.push_back(fmt::format("trace   {}, ticks {} to {}", first.trace->dump, first.trace->from.count,
                               first.trace->to.count - 1));
   lines.push_back("view    gtkwave " + shell_path(first.trace->view));
   return lines;

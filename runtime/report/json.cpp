@@ -58,7 +58,7 @@ void add_sighting(Json& json, const std::optional<Sighting>& first) {
   json["runs"] = first ? first->runs : 0;
   json["seed"] = first ? Json(first->seed) : Json();
   json["replay"] = first ? Json(first->replay) : Json();
-  json["trace"] = first && first->trace ? Json(first->trace->vcd) : Json();
+  json["trace"] = first && first->trace ? Json(first->trace->dump) : Json();
 }
 
 void add_witnesses(Json& json, const RunReport& run, const QueryReport& query) {
@@ -129,7 +129,7 @@ void add_run(Json& json, const RunReport& run) {
   json["slips"] = run.slips;
   json["warnings"] = run.warnings;
   json["notes"] = run.notes;
-  json["trace"] = run.trace ? Json(run.trace->vcd) : Json();
+  json["trace"] = run.trace ? Json(run.trace->dump) : Json();
   json["trace_window"] =
       run.trace ? Json{{"from", run.trace->from.count}, {"to", run.trace->to.count}} : Json();
   json["failures"] = Json::array();

@@ -35,7 +35,7 @@ struct StepText {
 };
 
 struct TraceReport {
-  std::string vcd;
+  std::string dump;  // the VCD or the FST
   std::string view;
   Tick from;
   Tick to;                      // the first tick after the window

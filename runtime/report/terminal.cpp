@@ -200,7 +200,7 @@ class Summary {
                                      : fmt::format(", ticks {} to {}", trace.from.count, trace.to.count - 1);
       window += fmt::format(" of {}{}", run_.ticks, trace.around_failure ? ", around the first failure" : "");
     }
-    page_.field("trace", trace.vcd + window);
+    page_.field("trace", trace.dump + window);
     page_.view(trace.view);
   }
 

@@ -49,10 +49,15 @@ Cycle Timescale::last_cycle() const {
   return {static_cast<std::int64_t>(last_stamp * edges_per_second_ / units_per_second / 2)};
 }
 
-std::int64_t Timescale::stamp(std::int64_t edge) const {
-  if (remainder_ == 0) return edge * whole_;
-  const Wide rest = (Wide{edge} * remainder_ + edges_per_second_ / 2) / edges_per_second_;
-  return edge * whole_ + static_cast<std::int64_t>(rest);
+Timescale::Edges::Edges(const Timescale& scale, std::int64_t first)
+    : edges_per_second_(scale.edges_per_second_),
+      whole_(scale.whole_),
+      remainder_(scale.remainder_),
+      stamp_(first * whole_) {
+  if (remainder_ == 0) return;
+  const Wide parts = Wide{first} * remainder_ + edges_per_second_ / 2;
+  stamp_ += static_cast<std::int64_t>(parts / edges_per_second_);
+  rest_ = static_cast<std::int64_t>(parts % edges_per_second_);
 }
 
 }  // namespace taemu

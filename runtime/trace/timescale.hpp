@@ -11,6 +11,31 @@ namespace taemu {
 /// Turns the edges of the base clock into a VCD's time stamps.
 class Timescale {
  public:
+  /// The stamps of the edges from one on, with no division for each.
+  class Edges {
+   public:
+    Edges(const Timescale& scale, std::int64_t first);
+
+    std::int64_t stamp() const { return stamp_; }
+    /// Moves on to the next edge, and gives its stamp.
+    std::int64_t next() {
+      stamp_ += whole_;
+      rest_ += remainder_;
+      if (rest_ >= edges_per_second_) {
+        rest_ -= edges_per_second_;
+        ++stamp_;
+      }
+      return stamp_;
+    }
+
+   private:
+    std::int64_t edges_per_second_;
+    std::int64_t whole_;
+    std::int64_t remainder_;
+    std::int64_t stamp_;
+    std::int64_t rest_ = 0;  // what the rounding of `stamp_` left over
+  };
+
   /// The coarsest one in which half a cycle is a whole number of units, or else at least a thousand.
   /// Nothing if femtoseconds are too coarse.
   static std::optional<Timescale> of(std::int64_t frequency);
@@ -23,13 +48,11 @@ class Timescale {
   Cycle last_cycle() const;
 
   /// Each stamp is rounded on its own, so none drifts.
-  std::int64_t rise(Cycle cycle) const { return stamp(2 * cycle.count); }
-  std::int64_t fall(Cycle cycle) const { return stamp(2 * cycle.count + 1); }
+  Edges edges_from(Cycle cycle) const { return {*this, 2 * cycle.count}; }
+  std::int64_t rise(Cycle cycle) const { return edges_from(cycle).stamp(); }
 
  private:
   Timescale(int digits, std::int64_t units_per_second, std::int64_t edges_per_second);
-
-  std::int64_t stamp(std::int64_t edge) const;
 
   int digits_;  // a unit is 10^-digits seconds
   std::int64_t edges_per_second_;

@@ -1,9 +1,12 @@
 #include "runtime/trace/trace.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "runtime/trace/fst.hpp"
 #include "runtime/trace/layout.hpp"
 #include "runtime/trace/output_file.hpp"
 #include "runtime/trace/timescale.hpp"
@@ -43,11 +46,29 @@ std::filesystem::path path_of(const TraceOptions& options, const char* extension
   return options.folder / (options.name + extension);
 }
 
+/// Starts the VCD. If it is to become an FST, an earlier run's FST must not pass for this one's.
+VcdWriter open_dump(const TraceOptions& options, const Waveform& waveform, const Timescale& scale) {
+  if (options.fst) {
+    require_fst_converter();
+    std::error_code ignored;
+    std::filesystem::remove(path_of(options, ".fst"), ignored);
+  }
+  return {path_of(options, ".vcd"), waveform, scale.text()};
+}
+
+/// A clock that the trace shows. As time passes, its value changes with no call to say so.
+struct ShownClock {
+  SignalId signal;
+  std::int64_t saturation = 0;
+  Content content;
+};
+
 /// What a process's handshakes follow from. An `ack` takes its channel from the request.
 struct Requests {
   std::vector<Request> requests;
   EdgeId acknowledged;
   std::vector<SignalId> high;
+  bool changed = false;
 };
 
 }  // namespace
@@ -59,47 +80,57 @@ struct Trace::Writer {
   Timescale scale;
   Layout layout;
   bool drops_clock = drop_clock_if_large(layout, options);
-  VcdWriter vcd{path_of(options, ".vcd"), layout.waveform, scale.text()};
+  VcdWriter vcd = open_dump(options, layout.waveform, scale);
+  const char* extension = ".vcd";
 
   std::optional<Cycle> first;
   Cycle cycle;  // the one that is being collected
   Tick now;
-  Table<CellId, Content> clocks{network.cells.size()};
-  bool clocks_changed = false;
+  bool now_changed = false;
+  std::vector<ShownClock> clocks;
+  Table<CellId, std::int32_t> clock_positions{network.cells.size(), -1};
   Table<ProcessId, Requests> handshakes{network.processes.size()};
   std::vector<ProcessId> handshakes_changed;
   int active_ticks = 0;
   std::optional<Tick> last_active;
 
-  void advance(Cycle next) {
-    if (!first) first = cycle = next;
-    if (next <= cycle) return;
-    if (clocks_changed) show_clocks();
-    for (const ProcessId process : handshakes_changed) show_handshakes(process);
-    handshakes_changed.clear();
-
-    if (!vcd.declares(layout.clk)) {
-      vcd.commit(scale.rise(cycle));
-      cycle = next;
-    }
-    for (; cycle < next; cycle = cycle + 1) {
-      vcd.set(layout.clk, 1);
-      vcd.commit(scale.rise(cycle));
-      vcd.set(layout.clk, 0);
-      vcd.commit(scale.fall(cycle));
+  void list_clocks() {
+    for (const Layout::Clock& clock : layout.clocks) {
+      if (!vcd.declares(layout.cells[clock.cell])) continue;
+      clock_positions[clock.cell] = static_cast<std::int32_t>(clocks.size());
+      clocks.push_back({layout.cells[clock.cell], clock.saturation.value_or(std::numeric_limits<std::int64_t>::max())});
     }
   }
 
-  void show_clocks() {
-    clocks_changed = false;
-    for (const Layout::Clock& clock : layout.clocks) {
-      const std::int64_t ticks = clocks[clock.cell].clock_at(instant_of(now)) / instants_per_tick;
-      vcd.set(layout.cells[clock.cell], std::min(ticks, clock.saturation.value_or(ticks)));
+  void advance(Cycle next) {
+    if (!first) first = cycle = next;
+    if (next <= cycle) return;
+    if (std::exchange(now_changed, false)) {
+      for (const ShownClock& clock : clocks) show(clock);
     }
+    for (const ProcessId process : handshakes_changed) show_handshakes(process);
+    handshakes_changed.clear();
+
+    const Timescale::Edges edges = scale.edges_from(cycle);
+    vcd.set(layout.clk, 1);
+    vcd.commit(edges.stamp());
+    if (vcd.declares(layout.clk)) vcd.toggle(layout.clk, edges, 2 * (next - cycle) - 1);
+    cycle = next;
+  }
+
+  void show(const ShownClock& clock) {
+    const std::int64_t ticks = clock.content.clock_at(instant_of(now)) / instants_per_tick;
+    vcd.set(clock.signal, std::min(ticks, clock.saturation));
+  }
+
+  Requests& change_handshakes(ProcessId process) {
+    if (!std::exchange(handshakes[process].changed, true)) handshakes_changed.push_back(process);
+    return handshakes[process];
   }
 
   void show_handshakes(ProcessId process) {
     Requests& wires = handshakes[process];
+    wires.changed = false;
     for (const SignalId signal : wires.high) vcd.set(signal, 0);
     wires.high.clear();
     const auto& ports = layout.processes[process].ports;
@@ -138,6 +169,7 @@ Trace::Trace(const Network& network, const Settings& settings, std::span<const Q
              std::span<const std::string> names, const TraceOptions& options)
     : writer_(new Writer{network, options, timescale_for(options),
                          lay_out(network, settings, queries, names, options.signals)}) {
+  writer_->list_clocks();
   // A first view, so that the trace opens even if the run never gets to `finish`.
   write_view({});
 }
@@ -147,11 +179,22 @@ Trace::~Trace() = default;
 void Trace::finish(std::optional<Cycle> marker) {
   writer_->vcd.close();
   write_view(marker);
+  if (writer_->options.fst && writer_->first) replace_by_fst(marker);
+}
+
+void Trace::replace_by_fst(std::optional<Cycle> marker) {
+  DumpExtent extent{.last_time = static_cast<std::uint64_t>(writer_->scale.rise(writer_->cycle))};
+  for (const Scope& scope : writer_->layout.waveform.scopes) extent.signals += scope.signals.size();
+  const std::filesystem::path vcd = dump_path();
+  if (!convert_to_fst(vcd, path_of(writer_->options, ".fst"), extent, writer_->options.should_stop)) return;
+  writer_->extension = ".fst";
+  write_view(marker);
+  std::filesystem::remove(vcd);
 }
 
 void Trace::write_view(std::optional<Cycle> marker) const {
   OutputFile view(view_path());
-  view.write(gtkwave_view(writer_->layout.waveform, writer_->options.name, writer_->viewport(marker)));
+  view.write(gtkwave_view(writer_->layout.waveform, writer_->options.name, writer_->extension, writer_->viewport(marker)));
   view.close();
 }
 
@@ -164,10 +207,12 @@ std::vector<std::string> Trace::omissions() const {
         fmt::format("`{}` has more than {} elements, so it is traced only if trace.signals names it", name,
                     max_traced_cells));
   }
+  if (writer_->options.fst && dump_path().extension() != ".fst")
+    notes.emplace_back("the trace is a VCD, because the work was stopped before it became an FST");
   return notes;
 }
 
-std::filesystem::path Trace::vcd_path() const { return path_of(writer_->options, ".vcd"); }
+std::filesystem::path Trace::dump_path() const { return path_of(writer_->options, writer_->extension); }
 
 std::filesystem::path Trace::view_path() const { return path_of(writer_->options, ".gtkw"); }
 
@@ -185,7 +230,7 @@ void Trace::divider(bool tick, Stage stage) {
 
 void Trace::timer(Tick now) {
   writer_->now = now;
-  writer_->clocks_changed = true;
+  writer_->now_changed = true;
   writer_->vcd.set(writer_->layout.now, now.count);
 }
 
@@ -196,9 +241,9 @@ void Trace::faults(FaultFlags flags) {
 }
 
 void Trace::cell(CellId cell, Content content) {
-  if (writer_->network.is_clock(cell)) {
-    writer_->clocks[cell] = content;
-    writer_->clocks_changed = true;
+  if (const std::int32_t position = writer_->clock_positions[cell]; position >= 0) {
+    writer_->clocks[position].content = content;
+    writer_->show(writer_->clocks[position]);
   } else if (const SignalId signal = writer_->layout.cells[cell]) {
     writer_->vcd.set(signal, content.value);
   }
@@ -209,13 +254,11 @@ void Trace::comparator(ComparatorId comparator, bool high) {
 }
 
 void Trace::req(ProcessId process, std::span<const Request> requests) {
-  writer_->handshakes[process].requests.assign(requests.begin(), requests.end());
-  writer_->handshakes_changed.push_back(process);
+  writer_->change_handshakes(process).requests.assign(requests.begin(), requests.end());
 }
 
 void Trace::ack(ProcessId process, EdgeId edge) {
-  writer_->handshakes[process].acknowledged = edge;
-  writer_->handshakes_changed.push_back(process);
+  writer_->change_handshakes(process).acknowledged = edge;
 }
 
 void Trace::offer(ProcessId process, Offer offer) {

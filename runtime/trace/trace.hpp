@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -19,13 +20,15 @@ constexpr std::int64_t max_clocked_cycles = 10'000'000;
 
 struct TraceOptions {
   std::filesystem::path folder;         // made if it is missing
-  std::string name;                     // of NAME.vcd and NAME.gtkw
+  std::string name;                     // of the files, without their extensions
   std::int64_t frequency = 50'000'000;  // of the base clock, in Hz
   std::int64_t divider = 50;
   Tick from;
   Tick to;  // the first tick after the window; at most the length of the run
   /// Names below `tester`, such as "Controller.*" or "globals.n". `*` stands for any text.
   std::vector<std::string> signals{"*"};
+  bool fst = false;                   // `finish` turns the VCD into NAME.fst
+  std::function<bool()> should_stop;  // ends that conversion, and the VCD stays
 };
 
 /// Options that no trace can meet. That is bad input.
@@ -39,7 +42,7 @@ class TraceRefusal : public std::runtime_error {
 };
 
 /// Streams the wires that it hears to NAME.vcd, and writes the GTKWave view NAME.gtkw.
-/// A failed write throws std::system_error, which names the file.
+/// A failed write throws std::system_error, which names the file. A missing or broken converter throws ToolFailure.
 class Trace final : public Probe {
  public:
   /// `names` holds a display name for each query. The network must outlive the trace.
@@ -48,12 +51,13 @@ class Trace final : public Probe {
         std::span<const std::string> names, const TraceOptions& options);
   ~Trace() override;
 
-  /// Closes the VCD, and writes the view with its marker on this cycle. Call it once, after the run.
+  /// Closes the dump, and writes the view with its marker on this cycle. Call it once, after the run.
   void finish(std::optional<Cycle> marker = {});
 
-  /// A sentence for each signal or variable that was left out for its size.
+  /// A sentence for each signal or variable that was left out for its size, and for an FST that was not made.
   std::vector<std::string> omissions() const;
-  std::filesystem::path vcd_path() const;
+  /// The VCD, until an FST has taken its place.
+  std::filesystem::path dump_path() const;
   std::filesystem::path view_path() const;
 
   void at(Cycle cycle) override;
@@ -69,6 +73,7 @@ class Trace final : public Probe {
   void monitor(std::size_t query, bool high) override;
 
  private:
+  void replace_by_fst(std::optional<Cycle> marker);
   void write_view(std::optional<Cycle> marker) const;
 
   struct Writer;

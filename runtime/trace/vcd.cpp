@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
+#include <string>
 #include <system_error>
 #include <utility>
 
@@ -10,7 +12,10 @@
 namespace taemu {
 namespace {
 
-constexpr std::size_t buffer_bytes = std::size_t{64} << 10;
+/// Large enough to make the system calls few, and small enough to stay in the processor's cache.
+constexpr std::size_t buffer_bytes = std::size_t{128} << 10;
+/// The room for a number and what stands around it.
+constexpr std::size_t line_bytes = max_number_bytes + 16;
 
 /// A short code of printable characters. It starts past `#` and `$`, which confuse simple readers.
 std::string code_of(std::size_t number) {
@@ -23,64 +28,104 @@ std::string code_of(std::size_t number) {
   return code;
 }
 
+char* put_time_line(char* out, NearDecimals& times, std::int64_t time) {
+  *out++ = '#';
+  out = times.put(out, static_cast<std::uint64_t>(time));
+  *out++ = '\n';
+  return out;
+}
+
 }  // namespace
 
+char* VcdWriter::Tail::put(char* out) const {
+  std::memcpy(out, this, sizeof(Tail));
+  return out + length;
+}
+
 VcdWriter::VcdWriter(const std::filesystem::path& path, const Waveform& waveform, std::string_view timescale)
-    : waveform_(waveform), file_(path), wires_(waveform.signals.size()) {
-  buffer_ = fmt::format("$version taemu $end\n$timescale {} $end\n", timescale);
+    : waveform_(waveform),
+      file_(path),
+      wires_(waveform.signals.size()),
+      touched_(waveform.signals.size() / group_size + 1) {
+  buffer_.append(fmt::format("$version taemu $end\n$timescale {} $end\n", timescale));
+  std::size_t count = 0;
   for (const Scope& scope : waveform.scopes) {
-    declare(scope);
-    if (&scope != &waveform.scopes.front()) buffer_ += "$upscope $end\n";
+    declare(scope, count);
+    if (&scope != &waveform.scopes.front()) buffer_.append("$upscope $end\n");
   }
-  buffer_ += "$upscope $end\n$enddefinitions $end\n";
+  buffer_.append("$upscope $end\n$enddefinitions $end\n");
 }
 
 VcdWriter::~VcdWriter() {
   try {
-    if (!buffer_.empty()) flush();
+    if (buffer_.size() > 0) flush();
   } catch (const std::system_error&) {
     // Another error is already on its way to the user.
   }
 }
 
-void VcdWriter::declare(const Scope& scope) {
-  buffer_ += fmt::format("$scope module {} $end\n", scope.name);
+void VcdWriter::declare(const Scope& scope, std::size_t& count) {
+  buffer_.append(fmt::format("$scope module {} $end\n", scope.name));
   for (const SignalId id : scope.signals) {
     const Signal& signal = waveform_.signals[id];
-    wires_[id].code = code_of(queue_.size());
-    queue_.push_back(id);
-    buffer_ += fmt::format("$var {} {} {} {}{} $end\n", signal.kind == Signal::Kind::word ? "string" : "wire",
-                           signal.width, wires_[id].code, signal.name,
-                           signal.width > 1 ? fmt::format(" [{}:0]", signal.width - 1) : "");
+    const bool word = signal.kind == Signal::Kind::word;
+    const std::string code = code_of(count++);
+    Wire& wire = wires_[id];
+    wire.width = word ? 0 : signal.width;
+    const std::string tail = (wire.width == 1 ? "" : " ") + code + '\n';
+    wire.tail.length = static_cast<std::uint8_t>(tail.copy(wire.tail.text.data(), wire.tail.text.size()));
+    touch(id);
+    buffer_.append(fmt::format("$var {} {} {} {}{} $end\n", word ? "string" : "wire", signal.width, code,
+                               signal.name, signal.width > 1 ? fmt::format(" [{}:0]", signal.width - 1) : ""));
   }
 }
 
 void VcdWriter::commit(std::int64_t time) {
   const bool first = !std::exchange(started_, true);
-  if (!first) {
-    std::erase_if(queue_, [&](SignalId id) {
-      Wire& wire = wires_[id];
-      wire.queued = wire.next != wire.shown;
-      return !wire.queued;
-    });
-    if (queue_.empty()) return;
+  bool stamped = first;
+  if (first) {
+    put_time(time);
+    buffer_.append("$dumpvars\n");
   }
-  if (queue_.size() > 1) std::sort(queue_.begin(), queue_.end());
-
-  put_time(time);
-  if (first) buffer_ += "$dumpvars\n";
-  for (const SignalId id : queue_) put_value(id);
-  if (first) buffer_ += "$end\n";
-  queue_.clear();
+  if (touched_groups_.size() > 1) std::sort(touched_groups_.begin(), touched_groups_.end());
+  for (const std::uint32_t group : touched_groups_) {
+    for (std::uint64_t bits = std::exchange(touched_[group], 0); bits != 0; bits &= bits - 1) {
+      const SignalId id(group * group_size + std::countr_zero(bits));
+      if (wires_[id].next == wires_[id].shown && !first) continue;
+      if (!std::exchange(stamped, true)) put_time(time);
+      put_value(id);
+    }
+  }
+  touched_groups_.clear();
+  if (first) buffer_.append("$end\n");
 
   // Only whole time steps reach the file, so it opens even if the run is cut short.
   if (buffer_.size() >= buffer_bytes) flush();
 }
 
-void VcdWriter::flush() {
-  file_.write(std::exchange(buffer_, {}), "\n#");
-  buffer_.reserve(2 * buffer_bytes);
+void VcdWriter::toggle(SignalId bit, Timescale::Edges edges, std::int64_t count) {
+  constexpr std::int64_t edges_at_once = 128;
+  Wire& wire = wires_[bit];
+  // Copies, because the compiler must assume that a write of text changes any member.
+  const Tail tail = wire.tail;
+  NearDecimals times = times_;
+  std::int64_t level = wire.shown;
+  for (; count > 0; count -= edges_at_once) {
+    char* out = buffer_.room(edges_at_once * line_bytes);
+    for (std::int64_t left = std::min(count, edges_at_once); left > 0; --left) {
+      out = put_time_line(out, times, edges.next());
+      level ^= 1;
+      *out++ = static_cast<char>('0' + level);
+      out = tail.put(out);
+    }
+    buffer_.keep(out);
+    if (buffer_.size() >= buffer_bytes) flush();
+  }
+  wire.shown = wire.next = level;
+  times_ = times;
 }
+
+void VcdWriter::flush() { file_.write(buffer_.take(), "\n#"); }
 
 void VcdWriter::extend(std::int64_t time) { put_time(time); }
 
@@ -90,32 +135,26 @@ void VcdWriter::close() {
 }
 
 void VcdWriter::put_time(std::int64_t time) {
-  const fmt::format_int digits(time);
-  buffer_ += '#';
-  buffer_.append(digits.data(), digits.size());
-  buffer_ += '\n';
+  buffer_.keep(put_time_line(buffer_.room(line_bytes), times_, time));
 }
 
-void VcdWriter::put_value(SignalId id) {
-  const Signal& signal = waveform_.signals[id];
-  Wire& wire = wires_[id];
-  wire.shown = wire.next;
-  wire.queued = false;
-
-  if (signal.kind == Signal::Kind::word) {
-    buffer_ += 's';
-    buffer_ += waveform_.words[signal.first_word + wire.shown];
-    buffer_ += ' ';
-  } else {
-    const auto bits = static_cast<std::uint64_t>(wire.shown);
+inline void VcdWriter::put_value(SignalId id) {
+  wires_[id].shown = wires_[id].next;
+  const Wire wire = wires_[id];
+  char* out = buffer_.room(line_bytes);
+  if (wire.width > 1) {
+    *out++ = 'b';
     // Readers fill up with zeros on the left.
-    const int length = std::clamp(static_cast<int>(std::bit_width(bits)), 1, signal.width);
-    if (signal.width > 1) buffer_ += 'b';
-    for (int bit = length - 1; bit >= 0; --bit) buffer_ += static_cast<char>('0' + ((bits >> bit) & 1));
-    if (signal.width > 1) buffer_ += ' ';
+    out = put_binary(out, static_cast<std::uint64_t>(wire.shown), wire.width);
+  } else if (wire.width == 1) {
+    *out++ = static_cast<char>('0' + (wire.shown & 1));
+  } else {
+    const std::string& word = waveform_.words[waveform_.signals[id].first_word + wire.shown];
+    out = buffer_.room(line_bytes + word.size());
+    *out++ = 's';
+    out = std::copy(word.begin(), word.end(), out);
   }
-  for (const char character : wire.code) buffer_ += character;
-  buffer_ += '\n';
+  buffer_.keep(wire.tail.put(out));
 }
 
 }  // namespace taemu

@@ -75,10 +75,10 @@ std::string scope_group(const Waveform& waveform, const Scope& scope) {
 
 }  // namespace
 
-std::string gtkwave_view(const Waveform& waveform, const std::string& name, const Viewport& viewport) {
+std::string gtkwave_view(const Waveform& waveform, const std::string& name, std::string_view extension, const Viewport& viewport) {
   // GTKWave looks for the dump where it lies relative to the view, so the folder that is named does not
   // matter.
-  std::string text = fmt::format("[dumpfile] \"./{0}.vcd\"\n[savefile] \"./{0}.gtkw\"\n", name);
+  std::string text = fmt::format("[dumpfile] \"./{0}{1}\"\n[savefile] \"./{0}.gtkw\"\n", name, extension);
   text += fmt::format("[size] {} {}\n[sst_width] 1\n[sst_expanded] 0\n[signals_width] {}\n", window_width,
                       window_height, names_width);
   const double zoom = -std::log2(static_cast<double>(viewport.length) * zoom_pixels / wave_width);

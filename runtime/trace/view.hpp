@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "runtime/trace/waveform.hpp"
 
@@ -15,7 +16,7 @@ struct Viewport {
   std::optional<std::int64_t> marker;
 };
 
-/// The text of NAME.gtkw, which shows NAME.vcd of the same folder with a group for each scope.
-std::string gtkwave_view(const Waveform& waveform, const std::string& name, const Viewport& viewport);
+/// The text of NAME.gtkw, which shows the dump of that name and extension in the same folder, with a group for each scope.
+std::string gtkwave_view(const Waveform& waveform, const std::string& name, std::string_view extension, const Viewport& viewport);
 
 }  // namespace taemu

@@ -204,7 +204,7 @@ TEST_F(ScenarioFile, AnErrorHasItsCodePlaceAndCause) {
       {"clock: {time_unit: 100 ns}", "2:20 bad-value", "two rounds"},
       {"trace: {from: 5, to: 5}", "2:22 conflicting-settings", "greater"},
       {"run: {runs: 0}", "2:13 bad-value", "at least 1"},
-      {"trace: {format: fst}", "2:17 bad-value", "does not have"},
+      {"trace: {format: lxt}", "2:17 bad-value", "fst"},
       {"uppaal: {time_limit: soon}", "2:22 bad-value", "time_limit"},
       {"devices: []", "2:1 bad-value", "does not have"},
   };

@@ -30,12 +30,30 @@ class GtkWave(ProgramTest):
                               capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stderr)
         seen = dict(re.findall(r"^seen (\S+) (.*)$", done.stdout, re.MULTILINE))
-        declared = str((moved / f"{name}.vcd").read_text().count("$var "))
+        fst = moved / f"{name}.fst"
+        dump = subprocess.check_output(["fst2vcd", fst]) if fst.exists() else (moved / f"{name}.vcd").read_bytes()
+        declared = str(dump.count(b"$var "))
         self.assertEqual((seen["signals"], seen["rows"]), (declared, declared))
         return seen
 
     def test_the_airbag_deploys_on_cycle_1352(self) -> None:
-        run(AIRBAG, self.folder / "out")
+        self.assert_deploys(AIRBAG)
+
+    def test_an_fst_shows_the_same(self) -> None:
+        shutil.copy(AIRBAG.with_suffix(".xml"), self.folder)
+        text = AIRBAG.read_text(encoding="utf-8").replace("trace:\n", "trace:\n  format: fst\n")
+        self.assert_deploys(self.write("airbag.yaml", text))
+        self.assertEqual([file.name for file in self.folder.glob("*/airbag.[fv]*")], ["airbag.fst"])
+
+    def test_an_fst_has_names_from_the_start_of_a_late_window(self) -> None:
+        scenario = self.write("late.yaml", json.dumps({
+            "model": str(AIRBAG.with_suffix(".xml")), "trace": {"format": "fst", "from": 20, "to": 30}}))
+        run(scenario, self.folder / "out")
+        seen = self.open("late", 1000)
+        self.assertEqual(seen[f"tester.Controller.location@{1000 * CYCLE_NS}"], "inflater_activation_comp")
+
+    def assert_deploys(self, scenario: Path) -> None:
+        run(scenario, self.folder / "out")
         cycles = (1351, 1352, 1353)
         seen = self.open("airbag", *cycles)
         for name, values in {

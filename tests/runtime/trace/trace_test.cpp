@@ -8,8 +8,10 @@
 #include <sstream>
 #include <system_error>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "runtime/trace/digits.hpp"
 #include "runtime/trace/names.hpp"
 #include "runtime/trace/timescale.hpp"
 #include "runtime/trace/vcd.hpp"
@@ -43,7 +45,7 @@ TEST(Timescale, IsTheCoarsestThatServes) {
        }) {
     const Timescale scale = Timescale::of(row.frequency).value();
     EXPECT_EQ(scale.text(), row.text) << row.frequency;
-    EXPECT_EQ(scale.fall({0}), row.first_fall) << row.frequency;
+    EXPECT_EQ(scale.edges_from({0}).next(), row.first_fall) << row.frequency;
     EXPECT_EQ(scale.rise({3600 * row.frequency}), row.after_an_hour) << row.frequency;
 
     const std::int64_t room = std::numeric_limits<std::int64_t>::max() / scale.multiplier();
@@ -52,6 +54,38 @@ TEST(Timescale, IsTheCoarsestThatServes) {
   }
   EXPECT_FALSE(Timescale::of(700'000'000'000));
   EXPECT_FALSE(Timescale::of(std::numeric_limits<std::int64_t>::max()));
+}
+
+TEST(Timescale, SteppingFromEdgeToEdgeDoesNotDrift) {
+  for (const std::int64_t frequency : {3, 32'768, 33'333'333, 48'000'000, 50'000'000}) {
+    const Timescale scale = Timescale::of(frequency).value();
+    const Cycle first = scale.last_cycle() - 5000;
+    Timescale::Edges edges = scale.edges_from(first);
+    for (Cycle cycle = first + 1; cycle <= scale.last_cycle(); cycle = cycle + 1) {
+      edges.next();
+      ASSERT_EQ(edges.next(), scale.rise(cycle)) << frequency;
+    }
+  }
+}
+
+TEST(Digits, AreThoseOfTheLibrary) {
+  std::mt19937_64 random(1);
+  std::array<char, max_number_bytes> text{};
+  NearDecimals decimals;
+  const auto check_decimal = [&](std::uint64_t number) {
+    EXPECT_EQ(std::string(text.data(), decimals.put(text.data(), number)), std::to_string(number));
+  };
+  for (std::uint64_t number = 0; number < 30'000; ++number) check_decimal(number);
+  check_decimal(std::numeric_limits<std::int64_t>::max());
+  for (int width = 1; width <= 64; ++width) {
+    for (int shift = 0; shift < 64; ++shift) {
+      const std::uint64_t bits = random() >> shift;
+      std::string wanted = fmt::format("{:b}", bits);
+      wanted.erase(0, std::max<std::int64_t>(std::ssize(wanted) - width, 0));
+      ASSERT_EQ(std::string(text.data(), put_binary(text.data(), bits, width)), wanted);
+      check_decimal(bits);
+    }
+  }
 }
 
 TEST(Names, ReadLikeTheText) {
@@ -143,6 +177,42 @@ TEST_F(TraceFiles, TheDumpHoldsOnlyRealChanges) {
             "#5\n$dumpvars\n0%\nb10 &\nsoff '\n$end\n"
             "#7\n1%\nb1101 &\nson '\n"
             "#9\n");
+}
+
+TEST_F(TraceFiles, TogglingIsACommitOnEachEdge) {
+  Waveform waveform;
+  const SignalId bit = waveform.signals.add({.name = "bit"});
+  waveform.scopes = {{"top", {bit}}};
+  constexpr std::int64_t count = 30'001;  // more than a buffer holds
+  for (const std::int64_t frequency : {48'000'000, 50'000'000}) {
+    const auto dump = [&](bool at_once) {
+      Timescale::Edges edges = Timescale::of(frequency).value().edges_from({0});
+      VcdWriter writer(vcd_path(), waveform, "1 ns");
+      writer.commit(0);
+      if (at_once) writer.toggle(bit, edges, count);
+      for (std::int64_t edge = 1; edge <= count + 1; ++edge) {
+        const std::int64_t time = edges.next();
+        if (at_once && edge <= count) continue;
+        writer.set(bit, edge % 2);
+        writer.commit(time);
+      }
+      writer.close();
+      return vcd();
+    };
+    EXPECT_TRUE(dump(true) == dump(false)) << frequency;
+  }
+}
+
+TEST_F(TraceFiles, ManySignalsComeInTheirOrder) {
+  Waveform waveform{.scopes = {{"top"}}, .words = {"-", std::string(300'000, 'w')}};
+  std::vector<SignalId>& ids = waveform.scopes.front().signals;
+  for (int i = 0; i < 200; ++i) ids.push_back(waveform.signals.add({.name = "s", .kind = Signal::Kind::word}));
+  VcdWriter writer(vcd_path(), waveform, "1 ns");
+  writer.commit(0);
+  for (const int i : {199, 64, 0, 63}) writer.set(ids[i], 1);
+  writer.commit(1);
+  writer.close();
+  EXPECT_TRUE(vcd().ends_with(fmt::format("#1\ns{0} %\ns{0} d\ns{0} e\ns{0} 8'\n", waveform.words[1])));
 }
 
 TEST_F(TraceFiles, TheOrderOfCallsInACycleDoesNotMatter) {
