@@ -1,0 +1,81 @@
+"""Runs taemu on a workload."""
+import json
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from timing import Broken, Timing, execute
+
+SYSTEMC = ("--engine", "systemc")
+COMPILED = ("--engine", "native", "--compile", "first")
+NOT_COMPILED = ("--engine", "native", "--compile", "never")
+
+
+@dataclass(frozen=True)
+class Workload:
+    model: str
+    divider: int
+    ticks: int
+    queries: tuple[str, ...] = ()
+
+    @property
+    def cycles(self) -> int:
+        return self.ticks * self.divider
+
+    @property
+    def label(self) -> str:
+        return f"`{self.model}`"
+
+    def lasting(self, ticks: int) -> "Workload":
+        return replace(self, ticks=ticks)
+
+
+@dataclass(frozen=True)
+class Run(Timing):
+    peak_bytes: int
+
+    @property
+    def report(self) -> dict[str, Any]:
+        report: dict[str, Any] = json.loads(self.output)["scenarios"][0]
+        return report
+
+
+def require_same_end(what: str, one: Run, other: Run) -> None:
+    for key in ("final", "cycles", "transitions"):
+        if one.report[key] != other.report[key]:
+            raise Broken(f"{what} differ in `{key}`")
+
+
+class Emulator:
+    """All that it writes stays in `folder`, the native engine's cache too."""
+
+    def __init__(self, program: Path, folder: Path) -> None:
+        self.program = program
+        self.folder = folder
+
+    def new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.folder))
+
+    def scenario(self, workload: Workload, trace_format: str = "vcd") -> Path:
+        """Its trace covers all of the run."""
+        file = self.folder / "bench.yaml"
+        file.write_text(json.dumps({
+            "model": str(Path(__file__).resolve().with_name(workload.model)),
+            "clock": {"divider": workload.divider},
+            "run": {"ticks": workload.ticks},
+            "queries": workload.queries,
+            "trace": {"to": workload.ticks, "format": trace_format}}))
+        return file
+
+    def run(self, workload: Workload, *options: str, trace_format: str | None = None, cold: bool = False) -> Run:
+        peak, cache = self.folder / "peak", self.new_folder() if cold else self.folder / "cache"
+        # Freeing the last trace's blocks is no part of this run.
+        for file in self.folder.glob("out/*"):
+            file.unlink()
+        # A child's own rusage would count the memory of this interpreter, from before the exec.
+        timing = execute("time", "-f", "%M", "-o", peak, self.program,
+                         self.scenario(workload, trace_format or "vcd"), "--out", self.folder / "out",
+                         "--json", "-", *([] if trace_format else ["--no-trace"]), *options,
+                         environment={"XDG_CACHE_HOME": str(cache)})
+        return Run(timing.processor, timing.elapsed, timing.output, 1024 * int(peak.read_text()))

@@ -1,0 +1,58 @@
+"""Cycles a second of each engine, against Verilator on the exported tester."""
+from dataclasses import dataclass
+
+from emulator import COMPILED, NOT_COMPILED, SYSTEMC, Emulator, Run, Workload, require_same_end
+from table import Table, at_least, figure, times
+from timing import fastest, long_enough, soonest
+from verilator import FASTEST_RUN, Verilated
+
+
+@dataclass(frozen=True)
+class Race:
+    workload: Workload  # at the length at which all must end in the same state
+    systemc_target: float | None
+    native_target: float
+
+
+RACES = [Race(Workload("sparse.xta", 50, 50_000), 10, 500),
+         Race(Workload("fischer.xta", 200, 10_000), 1, 30),
+         Race(Workload("busy.xta", 51, 2_000), None, 5)]
+
+
+def time_engine(taemu: Emulator, workload: Workload, options: tuple[str, ...]) -> Run:
+    ticks = long_enough(lambda ticks: taemu.run(workload.lasting(ticks), *options), workload.ticks)
+    return fastest(lambda: taemu.run(workload.lasting(ticks), *options))
+
+
+def run_race(taemu: Emulator, race: Race, table: Table) -> None:
+    workload = race.workload
+    verilated = Verilated(taemu.program, taemu.scenario(workload), taemu.new_folder(), FASTEST_RUN)
+    end = verilated.run(workload.cycles)
+    # This also fills the cache.
+    for options in (SYSTEMC, COMPILED, NOT_COMPILED):
+        verilated.require_end(end, " ".join([workload.model, *options]), taemu.run(workload, *options).report)
+
+    cycles = workload.divider * long_enough(lambda ticks: verilated.run(ticks * workload.divider), workload.ticks)
+    pace = cycles / fastest(lambda: verilated.run(cycles)).processor
+    table.add(workload.label, "Verilator", figure(pace))
+
+    def add(engine: str, run: Run, seconds: float, target: float | None = None) -> None:
+        rate = run.report["cycles"] / seconds
+        table.add("", engine, figure(rate), figure(run.report["transitions"] / seconds), times(rate / pace),
+                  at_least(target, rate / pace) if target else "")
+
+    systemc, compiled, plain = (time_engine(taemu, workload, each) for each in (SYSTEMC, COMPILED, NOT_COMPILED))
+    as_long = workload.lasting(compiled.report["ticks"])
+    cold = soonest(lambda: taemu.run(as_long, "--engine", "native", "--compile", "auto", cold=True))
+    require_same_end(f"{workload.model} with a cold and with a warm cache", cold, compiled)
+    add("SystemC", systemc, systemc.processor, race.systemc_target)
+    add("native", compiled, compiled.processor, race.native_target)
+    add("native, cold cache", cold, cold.elapsed)
+    add("native, no compiler", plain, plain.processor)
+
+
+def measure(taemu: Emulator) -> list[Table]:
+    table = Table("Workload", "Engine", "Cycles a second", "Transitions a second", "Against Verilator", "Target")
+    for race in RACES:
+        run_race(taemu, race, table)
+    return [table]
