@@ -32,7 +32,7 @@ if(TAEMU_TESTS)
   include(GoogleTest)
   foreach(folder support model frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario
       frontend/lint runtime/engines runtime/verdicts runtime/trace runtime/flat runtime/report
-      runtime/cli runtime/cosim cases fuzz scenarios)
+      runtime/campaign runtime/cli runtime/cosim cases fuzz scenarios)
     add_subdirectory(tests/${folder})
   endforeach()
 endif()

@@ -149,12 +149,14 @@ class Worker {
     const ssize_t count = read(pipe_, block.data(), block.size());
     if (count < 0 && errno != EINTR) fail("cannot hear a worker");
     if (count > 0) received_.append(block.data(), count);
-    if (count != 0) return std::nullopt;
-
-    const ProgramResult end = reap();
     Header header;
     if (received_.size() >= sizeof header) std::memcpy(&header, received_.data(), sizeof header);
-    if (received_.size() != sizeof header + header.length)
+    // The pipe may stay open for longer, in a process that the worker started.
+    const bool whole = received_.size() == sizeof header + header.length;
+    if (count != 0 && !whole) return std::nullopt;
+
+    const ProgramResult end = reap();
+    if (!whole)
       throw ToolFailure(fmt::format("error: a worker {} before it gave its results", ending_text(end)));
     return Message{header, received_.substr(sizeof header)};
   }

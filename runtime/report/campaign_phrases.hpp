@@ -12,7 +12,7 @@
 
 namespace taemu {
 
-/// Such as "200 of 1000 ticks each (1 ms), seeds 1 to 200".
+/// Such as "200, of 1000 ticks each (1 ms), seeds 1 to 200".
 std::string extent_text(const RunReport& run);
 
 /// Such as "in 200 runs": where the queries were watched.

@@ -98,7 +98,8 @@ struct Trace::Writer {
     for (const Layout::Clock& clock : layout.clocks) {
       if (!vcd.declares(layout.cells[clock.cell])) continue;
       clock_positions[clock.cell] = static_cast<std::int32_t>(clocks.size());
-      clocks.push_back({layout.cells[clock.cell], clock.saturation.value_or(std::numeric_limits<std::int64_t>::max())});
+      clocks.push_back(
+          {layout.cells[clock.cell], clock.saturation.value_or(std::numeric_limits<std::int64_t>::max())});
     }
   }
 
@@ -194,7 +195,8 @@ void Trace::replace_by_fst(std::optional<Cycle> marker) {
 
 void Trace::write_view(std::optional<Cycle> marker) const {
   OutputFile view(view_path());
-  view.write(gtkwave_view(writer_->layout.waveform, writer_->options.name, writer_->extension, writer_->viewport(marker)));
+  view.write(gtkwave_view(writer_->layout.waveform, writer_->options.name, writer_->extension,
+                          writer_->viewport(marker)));
   view.close();
 }
 
@@ -257,9 +259,7 @@ void Trace::req(ProcessId process, std::span<const Request> requests) {
   writer_->change_handshakes(process).requests.assign(requests.begin(), requests.end());
 }
 
-void Trace::ack(ProcessId process, EdgeId edge) {
-  writer_->change_handshakes(process).acknowledged = edge;
-}
+void Trace::ack(ProcessId process, EdgeId edge) { writer_->change_handshakes(process).acknowledged = edge; }
 
 void Trace::offer(ProcessId process, Offer offer) {
   const Layout::ProcessSignals& signals = writer_->layout.processes[process];

@@ -42,7 +42,8 @@ class TraceRefusal : public std::runtime_error {
 };
 
 /// Streams the wires that it hears to NAME.vcd, and writes the GTKWave view NAME.gtkw.
-/// A failed write throws std::system_error, which names the file. A missing or broken converter throws ToolFailure.
+/// A failed write throws std::system_error, which names the file. A missing or broken converter throws
+/// ToolFailure.
 class Trace final : public Probe {
  public:
   /// `names` holds a display name for each query. The network must outlive the trace.

@@ -76,7 +76,8 @@ void VcdWriter::declare(const Scope& scope, std::size_t& count) {
     wire.tail.length = static_cast<std::uint8_t>(tail.copy(wire.tail.text.data(), wire.tail.text.size()));
     touch(id);
     buffer_.append(fmt::format("$var {} {} {} {}{} $end\n", word ? "string" : "wire", signal.width, code,
-                               signal.name, signal.width > 1 ? fmt::format(" [{}:0]", signal.width - 1) : ""));
+                               signal.name,
+                               signal.width > 1 ? fmt::format(" [{}:0]", signal.width - 1) : ""));
   }
 }
 

@@ -36,7 +36,8 @@ class VcdWriter {
 
   /// Shows what was set, from this time on. Times must increase.
   void commit(std::int64_t time);
-  /// Right after a commit, flips a declared bit on each of the next `count` edges, while nothing else changes.
+  /// Right after a commit, flips a declared bit on each of the next `count` edges, while nothing else
+  /// changes.
   void toggle(SignalId bit, Timescale::Edges edges, std::int64_t count);
   /// Makes the last values last until this time.
   void extend(std::int64_t time);

@@ -75,7 +75,8 @@ std::string scope_group(const Waveform& waveform, const Scope& scope) {
 
 }  // namespace
 
-std::string gtkwave_view(const Waveform& waveform, const std::string& name, std::string_view extension, const Viewport& viewport) {
+std::string gtkwave_view(const Waveform& waveform, const std::string& name, std::string_view extension,
+                         const Viewport& viewport) {
   // GTKWave looks for the dump where it lies relative to the view, so the folder that is named does not
   // matter.
   std::string text = fmt::format("[dumpfile] \"./{0}{1}\"\n[savefile] \"./{0}.gtkw\"\n", name, extension);

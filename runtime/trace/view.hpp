@@ -16,7 +16,9 @@ struct Viewport {
   std::optional<std::int64_t> marker;
 };
 
-/// The text of NAME.gtkw, which shows the dump of that name and extension in the same folder, with a group for each scope.
-std::string gtkwave_view(const Waveform& waveform, const std::string& name, std::string_view extension, const Viewport& viewport);
+/// The text of NAME.gtkw, which shows the dump of that name and extension in the same folder, with a group
+/// for each scope.
+std::string gtkwave_view(const Waveform& waveform, const std::string& name, std::string_view extension,
+                         const Viewport& viewport);
 
 }  // namespace taemu

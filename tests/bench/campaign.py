@@ -24,5 +24,6 @@ def measure(taemu: Emulator) -> list[Table]:
 
     table = Table("`--jobs`", "Runs", "Ticks a run", "Time", "Against one job", "Target")
     table.add("1", figure(RUNS), figure(ticks), seconds(one))
-    table.add("2", figure(RUNS), figure(ticks), seconds(two), times(one / two), at_least(MIN_SPEEDUP, one / two))
+    table.add("2", figure(RUNS), figure(ticks), seconds(two), times(one / two),
+              at_least(MIN_SPEEDUP, one / two))
     return [table]

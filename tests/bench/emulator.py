@@ -68,7 +68,8 @@ class Emulator:
             "trace": {"to": workload.ticks, "format": trace_format}}))
         return file
 
-    def run(self, workload: Workload, *options: str, trace_format: str | None = None, cold: bool = False) -> Run:
+    def run(self, workload: Workload, *options: str, trace_format: str | None = None,
+            cold: bool = False) -> Run:
         peak, cache = self.folder / "peak", self.new_folder() if cold else self.folder / "cache"
         # Freeing the last trace's blocks is no part of this run.
         for file in self.folder.glob("out/*"):

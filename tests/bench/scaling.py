@@ -19,7 +19,8 @@ def measure(taemu: Emulator) -> list[Table]:
         growth = max(max(large.processor / small.processor, large.peak_bytes / small.peak_bytes)
                      for small, large in zip(runs, runs[1:]))
         costs = (f"{seconds(run.processor)}, {megabytes(run.peak_bytes)}" for run in runs)
-        table.add(f"{workload.label}: {character}", *costs, times(growth), at_most(bound, growth) if bound else "")
+        table.add(f"{workload.label}: {character}", *costs, times(growth),
+                  at_most(bound, growth) if bound else "")
 
     add("independent pairs", LANES, MAX_GROWTH)
     add("one broadcast, two queries", STAR, MAX_GROWTH)

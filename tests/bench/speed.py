@@ -14,6 +14,7 @@ class Race:
     native_target: float
 
 
+ENGINES = (SYSTEMC, COMPILED, NOT_COMPILED)
 RACES = [Race(Workload("sparse.xta", 50, 50_000), 10, 500),
          Race(Workload("fischer.xta", 200, 10_000), 1, 30),
          Race(Workload("busy.xta", 51, 2_000), None, 5)]
@@ -29,10 +30,11 @@ def run_race(taemu: Emulator, race: Race, table: Table) -> None:
     verilated = Verilated(taemu.program, taemu.scenario(workload), taemu.new_folder(), FASTEST_RUN)
     end = verilated.run(workload.cycles)
     # This also fills the cache.
-    for options in (SYSTEMC, COMPILED, NOT_COMPILED):
+    for options in ENGINES:
         verilated.require_end(end, " ".join([workload.model, *options]), taemu.run(workload, *options).report)
 
-    cycles = workload.divider * long_enough(lambda ticks: verilated.run(ticks * workload.divider), workload.ticks)
+    ticks = long_enough(lambda ticks: verilated.run(ticks * workload.divider), workload.ticks)
+    cycles = ticks * workload.divider
     pace = cycles / fastest(lambda: verilated.run(cycles)).processor
     table.add(workload.label, "Verilator", figure(pace))
 
@@ -41,7 +43,7 @@ def run_race(taemu: Emulator, race: Race, table: Table) -> None:
         table.add("", engine, figure(rate), figure(run.report["transitions"] / seconds), times(rate / pace),
                   at_least(target, rate / pace) if target else "")
 
-    systemc, compiled, plain = (time_engine(taemu, workload, each) for each in (SYSTEMC, COMPILED, NOT_COMPILED))
+    systemc, compiled, plain = (time_engine(taemu, workload, options) for options in ENGINES)
     as_long = workload.lasting(compiled.report["ticks"])
     cold = soonest(lambda: taemu.run(as_long, "--engine", "native", "--compile", "auto", cold=True))
     require_same_end(f"{workload.model} with a cold and with a warm cache", cold, compiled)
@@ -52,7 +54,8 @@ def run_race(taemu: Emulator, race: Race, table: Table) -> None:
 
 
 def measure(taemu: Emulator) -> list[Table]:
-    table = Table("Workload", "Engine", "Cycles a second", "Transitions a second", "Against Verilator", "Target")
+    table = Table("Workload", "Engine", "Cycles a second", "Transitions a second", "Against Verilator",
+                  "Target")
     for race in RACES:
         run_race(taemu, race, table)
     return [table]

@@ -35,7 +35,8 @@ def execute(*command: object, environment: Mapping[str, str] | None = None, stat
     words = [str(word) for word in command]
     processor, start = processor_seconds(), time.perf_counter()
     try:
-        done = subprocess.run(words, capture_output=True, text=True, env={**os.environ, **(environment or {})})
+        done = subprocess.run(words, capture_output=True, text=True,
+                              env={**os.environ, **(environment or {})})
     except OSError as error:
         raise Broken(f"cannot start {words[0]}: {error.strerror}") from error
     timing = Timing(processor_seconds() - processor, time.perf_counter() - start, done.stdout)

@@ -17,7 +17,8 @@ def require_every_edge(vcd: Path, what: str) -> None:
 
 
 def measure(taemu: Emulator) -> list[Table]:
-    verilated = Verilated(taemu.program, taemu.scenario(WORKLOAD), taemu.new_folder(), [*FASTEST_RUN, "--trace"])
+    verilated = Verilated(taemu.program, taemu.scenario(WORKLOAD), taemu.new_folder(),
+                          [*FASTEST_RUN, "--trace"])
     vcd = taemu.folder / "verilator.vcd"
 
     def run_verilator() -> Timing:

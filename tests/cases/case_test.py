@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from program import ProgramTest, Run, call, run
+from program import ProgramTest, Run, run
 
 MAX_TICKS_ON_EVERY_CYCLE = 10_000
 
@@ -74,8 +74,6 @@ class Case(ProgramTest):
                     self.assert_same_on_every_cycle(check)
 
     def campaigns(self) -> None:
-        if "--runs" not in call("--help").stdout:
-            self.skipTest("taemu has no --runs")
         for check in self.checks:
             if "--runs" in check.options:
                 result = run(self.model, self.folder, *self.common, *check.options, steps=False)

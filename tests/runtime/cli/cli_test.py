@@ -48,11 +48,12 @@ class CommandTest(ProgramTest):
         super().setUp()
         self.write("m.xta", MODEL)
 
-    def taemu(self, line: str, status: int, **streams: Any) -> subprocess.CompletedProcess[str]:
+    def taemu(self, line: str, status: int | None, **streams: Any) -> subprocess.CompletedProcess[str]:
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
         command = [os.environ["TAEMU"], *line.split()]
         done = subprocess.run(command, cwd=self.folder, encoding="utf-8", **streams)
-        self.assertEqual(done.returncode, status, f"{line}\n{done.stdout}{done.stderr}")
+        if status is not None:
+            self.assertEqual(done.returncode, status, f"{line}\n{done.stdout}{done.stderr}")
         return done
 
     def report(self, line: str, status: int) -> Any:
@@ -106,8 +107,7 @@ class Usage(CommandTest):
             self.assertIn(cause, self.taemu(line, 2).stderr, line)
 
     def test_what_is_not_there_is_refused(self) -> None:
-        for line in ("verify", "--runs 2", "--jobs 2", "--shard 1/2", "--html r.html",
-                     "--reference checker"):
+        for line in ("verify", "--html r.html", "--reference checker"):
             self.assertIn("this version", self.taemu(f"{line} m.xta", 2).stderr, line)
         self.taemu("run m.xta --runs 1 --engine systemc", 0)
 

@@ -25,7 +25,8 @@ def changes_in(file: Path) -> dict[str, list[tuple[int, str]]]:
 class Fst(ProgramTest):
     def trace(self, trace_format: str, *options: object, model: Path = AIRBAG, **trace: Any) -> Run:
         scenario = self.write("-run.yaml", json.dumps({
-            "model": str(model), "run": {"ticks": 300}, "queries": [], "trace": {"format": trace_format, **trace}}))
+            "model": str(model), "run": {"ticks": 300}, "queries": [],
+            "trace": {"format": trace_format, **trace}}))
         return run(scenario, self.folder / trace_format, *options, steps=False)
 
     def files(self) -> list[str]:
@@ -33,7 +34,8 @@ class Fst(ProgramTest):
 
     def with_converter(self, script: str, *options: object) -> Run:
         """Runs with a stand-in, which converts and then runs the script on the result, $4."""
-        self.write("vcd2fst", f'#!/bin/sh\n"{CONVERTER}" "$@"\n[ "$1" = --help ] && exit\n{script}\n').chmod(0o755)
+        text = f'#!/bin/sh\n"{CONVERTER}" "$@"\n[ "$1" = --help ] && exit\n{script}\n'
+        self.write("vcd2fst", text).chmod(0o755)
         with mock.patch.dict(os.environ, PATH=f"{self.folder}:{os.environ['PATH']}"):
             return self.trace("fst", *options)
 
@@ -44,8 +46,8 @@ class Fst(ProgramTest):
             self.assert_same_bytes(self.folder / "fst" / name, self.folder / "vcd" / name)
 
     def test_it_holds_every_change_of_the_vcd(self) -> None:
-        late = self.write("late.xta", """int[-9,9] n = -9; process P() { clock x, y; state a { y <= 200 }; init a;
-            trans a -> a { guard x == 1; assign x = 0, n = -n; }; } system P;""")
+        late = self.write("late.xta", """int[-9,9] n = -9; process P() { clock x, y; state a { y <= 200 };
+            init a; trans a -> a { guard x == 1; assign x = 0, n = -n; }; } system P;""")
         cases: list[dict[str, Any]] = [
             {}, {"from": 20, "to": 30}, {"signals": ["*.location"], "from": 100}, {"signals": ["rst"]},
             {"model": ROOT / "tests/bench/sparse.xta"}, {"model": late, "to": 8}]
@@ -55,7 +57,8 @@ class Fst(ProgramTest):
                 self.assertEqual(fst.status, vcd.status, fst.errors)
                 self.assertEqual(Path(fst.report["trace"]), self.folder / "fst/-run.fst")
                 self.assertEqual(self.files(), ["-run.fst", "-run.gtkw"])
-                back = self.write("back.vcd", subprocess.check_output(["fst2vcd", fst.report["trace"]], text=True))
+                text = subprocess.check_output(["fst2vcd", fst.report["trace"]], text=True)
+                back = self.write("back.vcd", text)
                 self.assertTrue(changes_in(back) == changes_in(Path(vcd.report["trace"])))
 
     def test_the_same_run_gives_the_same_bytes(self) -> None:

@@ -30,8 +30,8 @@ class GtkWave(ProgramTest):
                               capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stderr)
         seen = dict(re.findall(r"^seen (\S+) (.*)$", done.stdout, re.MULTILINE))
-        fst = moved / f"{name}.fst"
-        dump = subprocess.check_output(["fst2vcd", fst]) if fst.exists() else (moved / f"{name}.vcd").read_bytes()
+        fst, vcd = moved / f"{name}.fst", moved / f"{name}.vcd"
+        dump = subprocess.check_output(["fst2vcd", fst]) if fst.exists() else vcd.read_bytes()
         declared = str(dump.count(b"$var "))
         self.assertEqual((seen["signals"], seen["rows"]), (declared, declared))
         return seen

@@ -206,7 +206,8 @@ TEST_F(TraceFiles, TogglingIsACommitOnEachEdge) {
 TEST_F(TraceFiles, ManySignalsComeInTheirOrder) {
   Waveform waveform{.scopes = {{"top"}}, .words = {"-", std::string(300'000, 'w')}};
   std::vector<SignalId>& ids = waveform.scopes.front().signals;
-  for (int i = 0; i < 200; ++i) ids.push_back(waveform.signals.add({.name = "s", .kind = Signal::Kind::word}));
+  for (int i = 0; i < 200; ++i)
+    ids.push_back(waveform.signals.add({.name = "s", .kind = Signal::Kind::word}));
   VcdWriter writer(vcd_path(), waveform, "1 ns");
   writer.commit(0);
   for (const int i : {199, 64, 0, 63}) writer.set(ids[i], 1);
