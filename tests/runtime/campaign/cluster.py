@@ -13,8 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 PATH = f"{os.environ['PATH']}:/usr/sbin:/sbin"
-UNSHARE = ["unshare", *([] if os.geteuid() == 0 else ["--map-root-user"]),
-           "--net", "--uts", "--pid", "--mount-proc", "--kill-child"]
+UNSHARE = ["unshare", "--net", "--uts", "--pid", "--mount-proc", "--kill-child"]
 SETTINGS = """ClusterName=test
 SlurmctldHost=localhost(127.0.0.1)
 SlurmUser=root
@@ -50,8 +49,7 @@ def started() -> Iterator[list[str]]:
         settings = host.stdout.readline().strip()
         if not settings:
             raise RuntimeError("Slurm did not start")
-        user = [] if os.geteuid() == 0 else ["--user", "--preserve-credentials"]
-        yield ["nsenter", f"--target={host.pid}", *user, "--net", "--uts", "env", f"SLURM_CONF={settings}"]
+        yield ["nsenter", f"--target={host.pid}", "--net", "--uts", "env", f"SLURM_CONF={settings}"]
 
 
 def wait_for(command: list[str], answer: str, log: Path) -> None:

@@ -46,7 +46,7 @@ class Cluster(ScriptTest):
         if not shutil.which("slurmd", path=cluster.PATH):
             raise unittest.SkipTest("needs slurmctld, slurmd, slurm-client and munge")
         if not cluster.can_isolate():
-            raise unittest.SkipTest("needs the right to make namespaces")
+            raise unittest.SkipTest("needs root, with the right to make namespaces")
         stack = contextlib.ExitStack()
         cls.addClassCleanup(stack.close)
         cls.inside = stack.enter_context(cluster.started())
@@ -79,10 +79,12 @@ class Cluster(ScriptTest):
 
     def test_a_cancelled_campaign_does_not_pass(self) -> None:
         command = [*self.inside, SCRIPT, "--wait", "--hold", "2", "out", MODEL]
-        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL) as script:
+        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                              text=True) as script:
             while script.poll() is None:
                 self.call("scancel", "--name=taemu-merge")
                 time.sleep(0.2)
+            self.assertIn("the merge wrote no report", script.communicate()[0])
         self.call("scancel", "--name=taemu")
         self.assertEqual(script.returncode, 3)
 

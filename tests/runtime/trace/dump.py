@@ -13,6 +13,8 @@ class Dump:
         scopes = []
         for line in file.read_text().splitlines():
             words = line.split()
+            if not words or line[0].isspace():  # fst2vcd spreads its date and version over lines
+                continue
             if words[0] == "$scope":
                 scopes.append(words[2])
             elif words[0] == "$upscope":
