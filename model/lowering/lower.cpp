@@ -1,6 +1,10 @@
 #include "model/lowering/lower.hpp"
 
+#include <array>
+#include <map>
+
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "model/circuit/passes.hpp"
 #include "model/lowering/monitors.hpp"
@@ -24,12 +28,26 @@ void add_readback(Draft& draft, Storage& storage, const std::vector<NodeId>& mon
   draft.circuit().outputs.push_back({"rdata", data_width, {draft.choose(arms, Builder::zero)}});
 }
 
+std::string policies_of(const Plan& plan) {
+  constexpr std::array names{"eager", "lazy", "random"};
+  std::map<Policy, std::vector<std::string>> processes;
+  for (const ProcessId process : plan.network.processes.ids())
+    processes[plan.settings.policies[process]].push_back(plan.network.processes[process].name);
+  std::string text;
+  for (const auto& [policy, members] : processes) {
+    text += fmt::format(" The policy is {}", names.at(static_cast<std::size_t>(policy)));
+    text += processes.size() == 1 ? "." : fmt::format(" for {}.", fmt::join(members, ", "));
+  }
+  return text;
+}
+
 std::vector<std::string> heading_of(const Draft& draft) {
   const Settings& settings = draft.plan.settings;
   std::string facts =
       fmt::format("A tick is {} cycles, and a time unit {} {}. The timers are {}.", draft.blueprint.divider,
                   settings.resolution, settings.resolution == 1 ? "tick" : "ticks",
                   settings.timers == Timers::wide ? "wide" : "narrow");
+  facts += policies_of(draft.plan);
   if (draft.plan.random) facts += fmt::format(" The seed is {}.", draft.blueprint.seed);
   return {"A tester for a network of timed automata, written by taemu.", facts,
           "The reset is synchronous. Cycle 0 starts at the last rising edge of clk at which rst is high."};
@@ -64,7 +82,22 @@ Circuit lower(const Blueprint& blueprint) {
 }  // namespace hw
 
 hw::Circuit build_circuit(const Blueprint& blueprint) {
-  return remove_dead_code(share_subexpressions(propagate_constants(hw::lower(blueprint))));
+  hw::Circuit circuit = remove_dead_code(share_subexpressions(propagate_constants(hw::lower(blueprint))));
+  circuit.heading.push_back(fmt::format("Signals that never change are left out. Their checksum is {}.",
+                                        checksum_of_constants(circuit)));
+  return circuit;
+}
+
+std::string checksum_of_constants(const hw::Circuit& circuit) {
+  std::uint64_t sum = 0;
+  for (const hw::Tap& tap : circuit.taps) {
+    if (!circuit.is_constant(tap.node)) continue;
+    for (const std::int64_t part :
+         {static_cast<std::int64_t>(tap.kind), std::int64_t{tap.index}, circuit.nodes[tap.node].value}) {
+      sum = mix(sum + static_cast<std::uint64_t>(part));
+    }
+  }
+  return fmt::format("{:016x}", sum);
 }
 
 }  // namespace taemu

@@ -22,4 +22,7 @@ struct Blueprint {
 /// no bound and for a model that is past a limit.
 hw::Circuit build_circuit(const Blueprint& blueprint);
 
+/// Stands in the heading for the signals that are constant, which no simulation can show to differ.
+std::string checksum_of_constants(const hw::Circuit& circuit);
+
 }  // namespace taemu

@@ -187,8 +187,13 @@ HardwareReport cosimulate_scenario(const Sources& sources, const Prepared& prepa
   const FolderGuard folder(request.folder.empty() ? scratch.emplace().path() : request.folder);
   const fs::path waveform = folder.path / "tester.vcd";
   remove(waveform);
-  const CosimResult result = cosimulate(
+  CosimResult result = cosimulate(
       design.blueprint, {simulator, design.options.ticks, absolute(folder.path), from, request.should_stop});
+  if (from && exists(*from / "registers.json") &&
+      !has_same_registers(read_file(*from / "registers.json"),
+                          registers_json(prepared.network(), prepared.requirements, request.readback))) {
+    result.add_if_none({"registers.json", "the map that host software reads", "this scenario's", "another"});
+  }
 
   CosimReport cosim{.simulator = std::string(word_for(simulator)),
                     .from = from.value_or(""),
@@ -217,6 +222,11 @@ HardwareReport synthesise_scenario(const Sources& sources, const Prepared& prepa
   if (!request.should_stop()) {
     write_files(prepared.scenario, request.folder, print_circuit(circuit, Language::verilog));
     result = synthesise({request.folder, report.setup.hertz, signal_meanings(circuit), request.should_stop});
+  }
+  if (result.finished && result.misfit.empty() && !result.timing) {
+    report.warnings.emplace_back(
+        "synthesis left no path between registers, so no frequency was checked; "
+        "with --no-readback, only what a monitor or a fault depends on stays");
   }
   report.work = SynthReport{request.folder, std::move(result)};
   return report;

@@ -114,7 +114,11 @@ class Comparison {
 CosimResult cosimulate(const Blueprint& blueprint, const CosimRequest& request) {
   namespace fs = std::filesystem;
   const hw::Circuit circuit = build_circuit(blueprint);
+  const std::string checksum = checksum_of_constants(circuit);
+  bool has_same_constants = !request.from;
   for (const ExportFile& file : print_circuit(circuit, hw::language_of(request.simulator))) {
+    if (request.from)
+      has_same_constants |= read_file(*request.from / file.name).find(checksum) != std::string::npos;
     if (!request.from) {
       write_file(request.folder / file.name, file.text);
     } else if (!fs::equivalent(*request.from, request.folder)) {
@@ -122,7 +126,11 @@ CosimResult cosimulate(const Blueprint& blueprint, const CosimRequest& request) 
                     fs::copy_options::overwrite_existing);
     }
   }
-  return Comparison(blueprint, circuit, request).run();
+  CosimResult result = Comparison(blueprint, circuit, request).run();
+  if (!has_same_constants)
+    result.add_if_none(
+        {"(the heading)", "the checksum of the signals that never change", checksum, "another"});
+  return result;
 }
 
 }  // namespace taemu

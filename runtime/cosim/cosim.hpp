@@ -36,6 +36,13 @@ struct CosimResult {
   std::int64_t transitions = 0;
   std::vector<Fault> faults;          // the emulator's; the comparison goes on after them
   std::vector<Mismatch> differences;  // all those of the first cycle that has any
+
+  /// For a difference that no cycle shows. One that a cycle does show says more.
+  void add_if_none(Mismatch mismatch) {
+    if (!finished || !differences.empty()) return;
+    cycles = 0;
+    differences.push_back(std::move(mismatch));
+  }
 };
 
 /// Runs the export in a simulator, and compares it with the emulator on every cycle. Throws Refusal,

@@ -11,6 +11,7 @@ Dump::Dump(std::filesystem::path path, const std::vector<Watched>& signals)
     : path_(std::move(path)), signals_(signals), stream_(path_) {
   for (const Watched& signal : signals) values_.push_back(signal.constant);
   values_.emplace_back();
+  widths_.resize(values_.size());
   read_declarations();
 }
 
@@ -28,9 +29,11 @@ void Dump::read_declarations() {
       prefixes.push_back(name == "bench" ? "" : prefixes.back() + lower_case(name) + ".");
     } else if (word == "$upscope" && prefixes.size() > 1) {
       prefixes.pop_back();
-    } else if (word == "$var" && stream_ >> word >> word >> code >> name) {
+    } else if (int width = 0; word == "$var" && stream_ >> word >> width >> code >> name) {
       const auto found = wanted.extract(prefixes.back() + lower_case(name.substr(0, name.find('['))));
-      if (found) by_code_[code].push_back(found.mapped());
+      if (!found) continue;
+      by_code_[code].push_back(found.mapped());
+      widths_[found.mapped()] = std::min(width, 64);
     }
   }
   for (const auto& [path, signal] : wanted) absent_.insert(signal);
@@ -64,7 +67,7 @@ void Dump::set(const std::string& code, std::string_view bits) {
     values_[signal].reset();
     if (known)
       values_[signal] =
-          is_counter || !signals_[signal].shape.is_signed ? value : signals_[signal].shape.wrap(value);
+          is_counter || !signals_[signal].shape.is_signed ? value : Shape{widths_[signal], true}.wrap(value);
     if (!is_counter) changed_.push_back(signal);
   }
 }

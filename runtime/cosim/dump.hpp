@@ -28,6 +28,7 @@ class Dump {
   std::ifstream stream_;
   std::unordered_map<std::string, std::vector<std::size_t>> by_code_;
   std::vector<std::optional<std::int64_t>> values_;  // the last is `edges`
+  std::vector<int> widths_;  // as the export has them, or a wider value could pass for the expected one
   std::set<std::size_t> absent_;
   std::vector<std::size_t> changed_;
   std::int64_t cycles_ = 0;

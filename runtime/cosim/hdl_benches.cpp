@@ -10,7 +10,7 @@ namespace {
 
 constexpr const char* verilog_text = R"(// The test bench of taemu cosim.
 module bench;
-  reg clk = 0;
+  reg clk;
   reg rst = 1;
   reg [63:0] edges = 0;
   reg [31:0] addr = 0;
@@ -19,7 +19,11 @@ module bench;
 {declarations}
   tester dut (.clk(clk), .rst(rst), .fault(fault){connections});
 
-  always #1 clk = !clk;
+  // The first edge is a rising one, so a register on the falling edge misses the reset.
+  always begin
+    #1 clk = 1;
+    #1 clk = 0;
+  end
 
   always @(posedge clk) begin
     rst <= 0;

@@ -33,7 +33,7 @@ void Mirror::req(ProcessId process, std::span<const Request> requests) {
 
 void Mirror::arbiter(const Arbiter& arbiter) {
   served_ = arbiter.served();
-  for (const ProcessId process : dice_.ids()) dice_[process] = arbiter.offers().dice(process);
+  for (const ProcessId process : dice_.ids()) dice_[process] = arbiter.offers().late().dice(process);
 }
 
 std::int64_t Mirror::expected(const Watched& signal, Cycle cycle) const {

@@ -47,7 +47,6 @@ function y = idivide(a, b), y = (int64(a) - rem(int64(a), int64(b))) / int64(b);
 constexpr const char* loop = R"(
 vcd = fopen('tester.vcd', 'w');
 fputs(vcd, [{declarations}]);
-widths = [{widths}];
 shown = [];
 registers = tester([], true{reset_address});
 for cycle = 0:{last_cycle}
@@ -60,7 +59,7 @@ for cycle = 0:{last_cycle}
   end
   fprintf(vcd, '#%d\n', cycle);
   for i = changed
-    fprintf(vcd, 'b%s s%d\n', char('0' + bitget(typecast(values(i), 'uint64'), widths(i):-1:1)), i);
+    fprintf(vcd, 'b%s s%d\n', char('0' + bitget(typecast(values(i), 'uint64'), 64:-1:1)), i);
   end
   shown = values;
   registers = next;
@@ -82,14 +81,11 @@ std::string value_of(const Netlist& netlist, const Watched& signal) {
 std::vector<ExportFile> octave_bench(const Bench& bench) {
   std::vector<std::string> declarations{"$timescale 1 ns $end", "$scope module bench $end",
                                         "$var wire 64 s1 edges $end"};
-  std::vector<int> widths{64};
   std::vector<std::string> values;
   for (const Watched& signal : bench.signals) {
     if (signal.constant) continue;
-    widths.push_back(signal.shape.width);
     values.push_back(value_of(bench.netlist, signal));
-    const std::string variable =
-        fmt::format("$var wire {} s{} {} $end", widths.back(), widths.size(), signal.name);
+    const std::string variable = fmt::format("$var wire 64 s{} {} $end", values.size() + 1, signal.name);
     declarations.push_back(
         signal.instance.empty()
             ? variable
@@ -101,7 +97,6 @@ std::vector<ExportFile> octave_bench(const Bench& bench) {
   const std::string address = fmt::format(", int64(mod(cycle, {}))", bench.addresses);
   return {{"bench.m",
            stand_ins + fmt::format(loop, fmt::arg("declarations", lines),
-                                   fmt::arg("widths", fmt::format("{}", fmt::join(widths, " "))),
                                    fmt::arg("reset_address", bench.has_readback() ? ", int64(0)" : ""),
                                    fmt::arg("address", bench.has_readback() ? address : ""),
                                    fmt::arg("last_cycle", bench.cycles - 1),

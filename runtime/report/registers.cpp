@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
 
 #include "model/network/text.hpp"
 #include "model/tester/register_map.hpp"
@@ -69,6 +70,11 @@ std::string registers_json(const Network& network, std::span<const Requirement> 
   return fmt::format(
       "{{\n  \"locations\": {},\n  \"variables\": {},\n  \"clocks\": {},\n  \"monitors\": {}\n}}\n",
       locations.text(), variables.text(), clocks.text(), monitors.text());
+}
+
+bool has_same_registers(const std::string& text, const std::string& other) {
+  // Text that is no JSON gives a value that equals nothing.
+  return nlohmann::json::parse(text, nullptr, false) == nlohmann::json::parse(other, nullptr, false);
 }
 
 }  // namespace taemu

@@ -8,6 +8,7 @@
 #include <optional>
 #include <poll.h>
 #include <spawn.h>
+#include <sstream>
 #include <sys/wait.h>
 #include <system_error>
 #include <unistd.h>
@@ -47,14 +48,20 @@ class Pipe {
   std::array<int, 2> ends_{};
 };
 
+constexpr int nowhere = -1;
+
 /// Starts the program in a process group of its own, since tools are often scripts that start others.
 int spawn(pid_t& child, std::vector<std::string> arguments, const std::filesystem::path& folder,
-          const Pipe& out, const Pipe& err) {
+          const std::array<int, 3>& streams) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&files, out.writer(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&files, err.writer(), STDERR_FILENO);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (streams.at(stream) == nowhere) {
+      posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
+    } else {
+      posix_spawn_file_actions_adddup2(&files, streams.at(stream), stream);
+    }
+  }
   if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&files, folder.c_str());
   sigset_t all_signals;
   sigfillset(&all_signals);
@@ -101,7 +108,8 @@ ProgramResult run_program(const std::vector<std::string>& arguments, const Progr
   const Pipe out;
   const Pipe err;
   pid_t child = 0;
-  if (const int error = spawn(child, arguments, folder, out, err)) return {End::not_started, error};
+  if (const int error = spawn(child, arguments, folder, {nowhere, out.writer(), err.writer()}))
+    return {End::not_started, error};
 
   ProgramResult result;
   const auto start = std::chrono::steady_clock::now();
@@ -123,6 +131,13 @@ ProgramResult run_program(const std::vector<std::string>& arguments, const Progr
   if (result.end == End::exited && WIFSIGNALED(status)) result.end = End::signalled;
   result.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
   return result;
+}
+
+int start_program(const std::vector<std::string>& arguments, const std::filesystem::path& folder, int input) {
+  pid_t child = 0;
+  if (const int error = spawn(child, arguments, folder, {input, nowhere, nowhere}))
+    throw std::system_error(error, std::generic_category(), "cannot start " + arguments.front());
+  return child;
 }
 
 std::string ending_text(const ProgramResult& result) {
@@ -154,6 +169,12 @@ void make_folder(const std::filesystem::path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
   if (error) throw std::system_error(error, "cannot make the folder " + path.string());
+}
+
+std::string read_file(const std::filesystem::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return text.str();
 }
 
 void write_file(const std::filesystem::path& path, std::string_view text) {

@@ -38,6 +38,10 @@ struct ProgramResult {
 ProgramResult run_program(const std::vector<std::string>& arguments, const ProgramLimits& limits,
                           const std::filesystem::path& folder = {});
 
+/// Starts a program that reads the descriptor `input` and prints nowhere. Gives its process id, which is also
+/// its group's; the caller ends it and waits for it. Throws std::system_error.
+int start_program(const std::vector<std::string>& arguments, const std::filesystem::path& folder, int input);
+
 /// Such as "ended with status 1", for a program that exited or was signalled.
 std::string ending_text(const ProgramResult& result);
 
@@ -55,6 +59,9 @@ std::optional<std::string> run_tool(const Tool& tool, const std::vector<std::str
 
 /// Makes the folder and its parents, if they are missing. Throws std::system_error.
 void make_folder(const std::filesystem::path& path);
+
+/// Empty if it cannot be read.
+std::string read_file(const std::filesystem::path& path);
 
 /// The file appears whole or not at all. Makes its folder if that is missing. Throws std::system_error.
 void write_file(const std::filesystem::path& path, std::string_view text);

@@ -271,3 +271,4 @@ class Synth(HardwareTest):
         self.write("m.xta", "process P() { state a; init a; } system P;")
         synth = self.report("synth m.xta --no-readback", 0)["synth"]
         self.assertEqual((synth["luts"], synth["max_frequency_hz"], synth["critical_path"]), (0, None, []))
+        self.assertIn("no frequency", self.report("synth m.xta --no-readback --strict", 1)["warnings"][0])
