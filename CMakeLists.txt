@@ -20,8 +20,8 @@ find_package(fmt REQUIRED)
 foreach(folder
     model/network model/semantics model/tester model/systemc model/circuit model/lowering
     frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario frontend/lint
-    runtime/engines runtime/verdicts runtime/trace runtime/flat runtime/report runtime/tools
-    runtime/export runtime/cosim runtime/synth
+    runtime/codegen runtime/kernel runtime/engines runtime/verdicts runtime/trace runtime/flat
+    runtime/report runtime/tools runtime/export runtime/cosim runtime/synth
     runtime/campaign runtime/cli)
   add_subdirectory(${folder})
 endforeach()

@@ -36,14 +36,16 @@ function(taemu_test name)
   # Optimising test bodies would double the build time and gain nothing.
   target_compile_options(${name}_test PRIVATE -O0)
   taemu_warnings(${name}_test)
-  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 1800 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 endfunction()
 
 # taemu_script_test(NAME TESTS [VARIABLE=VALUE...]) runs Python unittest TESTS of this folder on the program.
 function(taemu_script_test name tests)
   find_package(Python3 3.10 REQUIRED QUIET COMPONENTS Interpreter)
+  set(cache XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${tests}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 1800 SKIP_REGULAR_EXPRESSION "\nOK \\(skipped"
-    ENVIRONMENT "TAEMU=$<TARGET_FILE:taemu>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support;${ARGN}")
+    ENVIRONMENT "TAEMU=$<TARGET_FILE:taemu>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support;${cache};${ARGN}")
 endfunction()

@@ -35,6 +35,14 @@ class IdSet {
     size_ = 0;
   }
 
+  /// The members from 64 * `position` on, the first in the lowest bit.
+  std::uint64_t word(std::size_t position) const { return words_[position]; }
+  void set_word(std::size_t position, std::uint64_t members) {
+    if (members == words_[position]) return;
+    size_ += std::popcount(members) - std::popcount(words_[position]);
+    words_[position] = members;
+  }
+
   class Iterator {
    public:
     explicit Iterator(const std::vector<std::uint64_t>& words) : words_(words) { settle(); }

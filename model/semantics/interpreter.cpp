@@ -46,6 +46,15 @@ Interpreter::Interpreter(const Dependencies& dependencies, std::int64_t resoluti
     state_.cells.add(network_.is_clock(cell) ? Content{-initial * resolution * instants_per_tick, true}
                                              : Content{initial});
   }
+  follow_locations();
+}
+
+void Interpreter::assume(State state) {
+  state_ = std::move(state);
+  follow_locations();
+}
+
+void Interpreter::follow_locations() {
   for (const ProcessId process : network_.processes.ids()) {
     committed_.assign(process, location(process).kind == Location::Kind::committed);
     apply_rates(process);

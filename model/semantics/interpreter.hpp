@@ -35,6 +35,9 @@ class Interpreter {
   /// Moves time, with no check that the model allows it.
   void set_now(Instant now) { state_.now = now; }
 
+  /// Goes on from a state that was reached elsewhere.
+  void assume(State state);
+
   const Location& location(ProcessId process) const;
   bool in_committed_location() const { return !committed_.empty(); }
 
@@ -61,6 +64,8 @@ class Interpreter {
   std::optional<EvaluationError> error_in_invariant(ProcessId process);
 
  private:
+  /// Works out who is committed and which clocks stand.
+  void follow_locations();
   /// Runs the updates and moves the processes. Leaves the movers in `affected_`, and then the bystanders
   /// whose invariants read something that was written.
   void execute(const Transition& transition);

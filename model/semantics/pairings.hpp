@@ -16,6 +16,9 @@ constexpr std::int64_t max_broadcast_choices = 100'000;
 /// Up to this many are all tried, since one that cannot be evaluated counts even where others are blocked.
 constexpr std::size_t all_tried_choices = 1024;
 
+/// Of the ways that are allowed, so many are looked at for an error that the tester passes over.
+constexpr int audited_choices = 64;
+
 /// Steps through the transitions that one internal or sending request can lead, judged by guards alone:
 /// by listener in system-line order, then by the listener's edge.
 class Pairings {

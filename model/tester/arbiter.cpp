@@ -13,9 +13,13 @@ Arbiter::Arbiter(const Plan& plan, Interpreter& interpreter, std::uint64_t seed)
       served_(false_invariants_) {}
 
 Arbiter::Arbiter(const Arbiter& other, Interpreter& interpreter) : Arbiter(other.plan_, interpreter, 0) {
-  offers_.copy_registers(other.offers_);
-  served_ = other.served_;
+  assume(other.served_, other.offers_.late());
   flags_ = other.flags_;
+}
+
+void Arbiter::assume(const IdSet<ProcessId>& served, const LatePolicies& late) {
+  served_ = served;
+  offers_.late() = late;
 }
 
 void Arbiter::set_requests(ProcessId process, const Requests& requests) {

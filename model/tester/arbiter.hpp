@@ -28,6 +28,8 @@ class Arbiter {
   /// Takes over the registers of another, for a copy of its state. The requests must be set anew.
   Arbiter(const Arbiter& other, Interpreter& interpreter);
 
+  /// Takes over these registers.
+  void assume(const IdSet<ProcessId>& served, const LatePolicies& late);
   void set_requests(ProcessId process, const Requests& requests);
 
   /// Works out the round. No register changes before `clock`. The tick's last round has no room for grants.

@@ -26,7 +26,7 @@ std::uint64_t fingerprint(const IdSet<ProcessId>& served) {
 
 /// A generator's step makes a new state, unless the round had one way to go whatever was drawn.
 bool was_left_to_chance(Offers& offers) {
-  return offers.rolled() && (offers.delay_allowed() || offers.candidates().list(2).size() > 1);
+  return offers.late().rolled() && (offers.delay_allowed() || offers.candidates().list(2).size() > 1);
 }
 
 /// The first few names, joined.
@@ -66,9 +66,11 @@ Lookahead look_ahead(const Plan& plan, const Interpreter& interpreter, const Arb
     if (stepper.arbiter().offers().delay_allowed()) last_free_round = result.rounds;
     if (was_left_to_chance(stepper.arbiter().offers())) seen.clear();
     for (const Bid* grant : decision.grants) result.loop.push_back(grant->transition.edges.front());
-    stepper.clock([&](const Overwritten& change) {
-      cells += fingerprint(change.cell, stepper.interpreter().state().cells[change.cell]) -
-               fingerprint(change.cell, change.content);
+    stepper.clock([&](const Transition& /*transition*/, std::span<const Overwritten> changes) {
+      for (const Overwritten& change : changes) {
+        cells += fingerprint(change.cell, stepper.interpreter().state().cells[change.cell]) -
+                 fingerprint(change.cell, change.content);
+      }
     });
   }
   constexpr std::int64_t recent = 100;

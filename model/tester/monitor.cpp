@@ -8,53 +8,45 @@
 namespace taemu {
 namespace {
 
-std::vector<ExprId> expressions_of(const Query& query) {
-  std::vector<ExprId> expressions;
-  const auto add = [&](const auto& part) {
-    if (const auto* expression = std::get_if<ExprId>(&part)) expressions.push_back(*expression);
-  };
-  if (const auto* form = std::get_if<Reachability>(&query.form)) expressions.push_back(form->predicate);
-  if (const auto* form = std::get_if<Deadline>(&query.form)) {
-    add(form->trigger);
-    add(form->response);
-  }
-  if (const auto* form = std::get_if<Extremum>(&query.form)) {
-    expressions.push_back(form->filter);
-    std::for_each(form->measures.begin(), form->measures.end(), add);
-  }
-  return expressions;
-}
-
 bool includes(const Deadline::Condition& condition, CellId channel) {
   const auto* channels = std::get_if<IdRange<CellId>>(&condition);
   return channels != nullptr && channels->contains(channel);
 }
 
-bool holds(const Deadline::Condition& condition, Interpreter& interpreter, std::span<const CellId> granted) {
-  if (const auto* predicate = std::get_if<ExprId>(&condition))
-    return interpreter.evaluator().holds(*predicate);
+bool holds(const Deadline::Condition& condition, Gauge& gauge, std::span<const CellId> granted) {
+  if (const auto* predicate = std::get_if<ExprId>(&condition)) return gauge.holds(*predicate);
   return std::any_of(granted.begin(), granted.end(),
                      [&](CellId channel) { return includes(condition, channel); });
 }
 
+void add_parts(const Network& network, QueryPart whole, std::vector<QueryPart>& parts) {
+  const Expr::Node& node = network.expressions[whole.expression].node;
+  if (const auto* unary = std::get_if<Unary>(&node); unary != nullptr && unary->op == UnaryOp::logical_not)
+    return add_parts(network, {unary->operand, !whole.harmless}, parts);
+  const auto* binary = std::get_if<Binary>(&node);
+  if (binary == nullptr || binary->op != (whole.harmless ? BinaryOp::logical_and : BinaryOp::logical_or))
+    return parts.push_back(whole);
+  add_parts(network, {binary->left, whole.harmless}, parts);
+  add_parts(network, {binary->right, whole.harmless}, parts);
+}
+
 }  // namespace
 
-Monitor::Monitor(const Query& query, std::int64_t resolution) : query_(query) {
+Monitor::Monitor(const Query& query, std::int64_t resolution) : query_(&query) {
   if (const auto* deadline = std::get_if<Deadline>(&query.form))
     within_ = deadline->within * resolution * instants_per_tick;
 }
 
-bool Monitor::sample(Interpreter& interpreter, std::span<const CellId> granted) {
-  if (const auto* deadline = std::get_if<Deadline>(&query_.form))
-    return sample(*deadline, interpreter, granted);
-  const auto& form = std::get<Reachability>(query_.form);
-  return interpreter.evaluator().holds(form.predicate) != form.universal;
+bool Monitor::sample(Gauge& gauge, std::span<const CellId> granted) {
+  if (const auto* deadline = std::get_if<Deadline>(&query_->form)) return sample(*deadline, gauge, granted);
+  const auto& form = std::get<Reachability>(query_->form);
+  return gauge.holds(form.predicate) != form.universal;
 }
 
-bool Monitor::sample(const Deadline& deadline, Interpreter& interpreter, std::span<const CellId> granted) {
-  const bool trigger = holds(deadline.trigger, interpreter, granted);
-  const bool response = holds(deadline.response, interpreter, granted);
-  const Instant now = interpreter.state().now;
+bool Monitor::sample(const Deadline& deadline, Gauge& gauge, std::span<const CellId> granted) {
+  const bool trigger = holds(deadline.trigger, gauge, granted);
+  const bool response = holds(deadline.response, gauge, granted);
+  const Instant now = gauge.now();
   Obligations& all = obligations_;
   const bool late = all.open > 0 && now - all.oldest > within_;
 
@@ -81,9 +73,26 @@ Instant Monitor::expiry(Instant now) const {
 }
 
 bool Monitor::hears(CellId channel) const {
-  const auto* deadline = std::get_if<Deadline>(&query_.form);
+  const auto* deadline = std::get_if<Deadline>(&query_->form);
   return deadline != nullptr &&
          (includes(deadline->trigger, channel) || includes(deadline->response, channel));
+}
+
+std::vector<ExprId> expressions_of(const Query& query) {
+  std::vector<ExprId> expressions;
+  const auto add = [&](const auto& part) {
+    if (const auto* expression = std::get_if<ExprId>(&part)) expressions.push_back(*expression);
+  };
+  if (const auto* form = std::get_if<Reachability>(&query.form)) expressions.push_back(form->predicate);
+  if (const auto* form = std::get_if<Deadline>(&query.form)) {
+    add(form->trigger);
+    add(form->response);
+  }
+  if (const auto* form = std::get_if<Extremum>(&query.form)) {
+    expressions.push_back(form->filter);
+    std::for_each(form->measures.begin(), form->measures.end(), add);
+  }
+  return expressions;
 }
 
 Footprint footprint_of(const Dependencies& dependencies, const Query& query) {
@@ -99,6 +108,14 @@ Footprint footprint_of(const Dependencies& dependencies, const Query& query) {
   }
   footprint.tidy();
   return footprint;
+}
+
+std::vector<QueryPart> parts_of(const Network& network, const Query& query) {
+  std::vector<QueryPart> parts;
+  const auto* form = std::get_if<Reachability>(&query.form);
+  if (form != nullptr && !mentions_deadlock(network, query))
+    add_parts(network, {form->predicate, form->universal}, parts);
+  return parts;
 }
 
 bool mentions_deadlock(const Network& network, const Query& query) {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "model/network/query.hpp"
-#include "model/semantics/interpreter.hpp"
+#include "model/tester/gauge.hpp"
 
 namespace taemu {
 
@@ -27,7 +27,7 @@ class Monitor {
 
   /// True if this state is a witness. `granted` are the channels that led to it.
   /// If it throws EvaluationError, the state is passed over.
-  bool sample(Interpreter& interpreter, std::span<const CellId> granted);
+  bool sample(Gauge& gauge, std::span<const CellId> granted);
 
   /// When the oldest obligation runs out; never if none is running.
   Instant expiry(Instant now) const;
@@ -36,16 +36,28 @@ class Monitor {
   const Obligations& obligations() const { return obligations_; }
 
  private:
-  bool sample(const Deadline& deadline, Interpreter& interpreter, std::span<const CellId> granted);
+  bool sample(const Deadline& deadline, Gauge& gauge, std::span<const CellId> granted);
 
-  const Query& query_;
+  const Query* query_;
   std::int64_t within_ = 0;
   bool triggered_ = false;
   Obligations obligations_;
 };
 
-/// The predicates and measures of a query that is judged on a run.
+/// The predicates and integer measures of a query that is judged on a run. One may be none.
+std::vector<ExprId> expressions_of(const Query& query);
+/// What those and its clock measures read.
 Footprint footprint_of(const Dependencies& dependencies, const Query& query);
+
+/// A conjunct or a disjunct of a query. While it keeps its `harmless` value, a change that it reads cannot
+/// make a witness, so a predicate over thousands of processes need not be evaluated whole at every step.
+struct QueryPart {
+  ExprId expression;
+  bool harmless = true;
+};
+
+/// None for a query that is always judged whole.
+std::vector<QueryPart> parts_of(const Network& network, const Query& query);
 
 bool mentions_deadlock(const Network& network, const Query& query);
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "model/semantics/candidates.hpp"
-#include "model/tester/plan.hpp"
+#include "model/tester/late_policies.hpp"
 #include "model/tester/requests.hpp"
 #include "model/tester/signals.hpp"
 
@@ -22,19 +22,11 @@ struct Bid {
   ProcessId rival;
 };
 
-/// The random policy's registers in one process.
-struct Dice {
-  Draw generator;
-  Tick wake;            // it naps until this tick
-  LocationId location;  // where the nap began
-};
-
 /// Applies each owner's policy to its candidates.
-class Offers {
+class Offers final : Bidders {
  public:
   Offers(const Plan& plan, Interpreter& interpreter, std::uint64_t seed);
 
-  void copy_registers(const Offers& other);
   void set_requests(ProcessId process, const Requests& requests);
 
   /// Gives the round's offers in the order of rank. No register changes before `clock`.
@@ -49,40 +41,34 @@ class Offers {
   std::span<const EdgeId> urgent_edges() const { return urgent_edges_; }
   /// The first tick at which the offers may differ although the requests do not.
   Tick due() const { return due_; }
-  /// True if a generator or a nap changes in this round.
-  bool rolled() const { return !rolls_.empty(); }
 
   const RequestTable& requests() const { return table_; }
   Candidates& candidates() { return candidates_; }
-  const Dice& dice(ProcessId process) const { return dice_[process]; }
+  LatePolicies& late() { return late_; }
+  const LatePolicies& late() const { return late_; }
 
  private:
   void find_urgent();
-  /// Adds the offers of lazy and random owners.
-  void collect_late(Tick now);
-  /// Finds an owner's first candidate that may be offered, starting the search at its request `start`.
-  bool find(ProcessId owner, const Candidates::Filter& filter, const Pairings::Rotation& rotation = {},
-            std::size_t start = 0);
-  void bid(ProcessId owner);
-  void consult(ProcessId owner, Tick now, const Candidates::Filter& helpful);
-  void bid_at_random(ProcessId owner);
+  bool find(ProcessId owner, Wish wish) override;
+  bool find_at_random(ProcessId owner, const Table<ProcessId, Dice>& dice) override;
+  void bid(ProcessId owner) override;
+  LocationId location(ProcessId process) const override;
+  /// Finds an owner's first candidate that may be offered, starting at its request `start`.
+  bool search(ProcessId owner, const Candidates::Filter& filter, const Pairings::Rotation& rotation = {},
+              std::size_t start = 0);
 
   const Plan& plan_;
   Interpreter& interpreter_;
   RequestTable table_;
   Candidates candidates_;
   IdSet<ProcessId> holders_;
-  Table<ProcessId, Dice> dice_;
-  IdSet<ProcessId> napping_;
+  LatePolicies late_;
 
   // The current round.
   IdSet<ProcessId> urgent_;
   std::vector<Bid> bids_;  // kept past `count_`, for their storage
   std::size_t count_ = 0;
-  std::vector<std::pair<ProcessId, Dice>> rolls_;
-  std::vector<ProcessId> reserves_;  // random owners that declined although time cannot pass
   std::vector<EdgeId> urgent_edges_;
-  std::vector<std::pair<ProcessId, Draw>> stepped_;
   Tick due_;
 };
 

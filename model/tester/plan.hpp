@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "model/network/id_set.hpp"
 #include "model/semantics/dependencies.hpp"
 #include "model/tester/conflicts.hpp"
 #include "model/tester/random.hpp"
@@ -24,6 +25,7 @@ struct Plan {
   Table<ProcessId, Footprint::Cells> request_reads;  // what its comparators and requests depend on
   Readers<ProcessId> request_readers;                // the same, by cell
   std::optional<RandomPlan> random;                  // if any process has that policy
+  IdSet<EdgeId> fallible;                            // its update, or an invariant afterwards, may fail
   bool all_eager = true;
 };
 

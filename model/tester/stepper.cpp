@@ -10,25 +10,34 @@ Stepper::Stepper(const Plan& plan, std::uint64_t seed)
 Stepper::Stepper(const Plan& plan, const Interpreter& interpreter, const Arbiter& arbiter)
     : plan_(plan), interpreter_(interpreter), arbiter_(arbiter, interpreter_) {}
 
+void Stepper::assume(State state, const IdSet<ProcessId>& served, const LatePolicies& late) {
+  interpreter_.assume(std::move(state));
+  arbiter_.assume(served, late);
+  stale_ = IdSet<ProcessId>::of_all(plan_.network.processes.ids());
+}
+
 const Decision& Stepper::decide(bool has_room) {
   const State& state = interpreter_.state();
   for (const ProcessId process : stale_) {
     const LocationId location = state.location(plan_.network.processes[process]);
     agenda_.set(process.index, raise_requests(plan_, interpreter_, process, location, {}, requests_));
     arbiter_.set_requests(process, requests_);
+    ++work_;
   }
   stale_.clear();
-  return arbiter_.decide(tick_from(state.now), has_room);
+  const Decision& decision = arbiter_.decide(tick_from(state.now), has_room);
+  work_ += 1 + std::ssize(decision.bids);
+  return decision;
 }
 
-void Stepper::clock(const std::function<void(const Overwritten&)>& on_change) {
+void Stepper::clock(const OnGrant& on_grant) {
   arbiter_.clock();
   if (arbiter_.decision().outcome != Outcome::fires) return;
   for (const Bid* grant : arbiter_.decision().grants) {
-    for (const Overwritten& change : interpreter_.fire(grant->transition)) {
+    const std::span<const Overwritten> changes = interpreter_.fire(grant->transition);
+    for (const Overwritten& change : changes)
       plan_.request_readers.for_each(only(change.cell), [&](ProcessId reader) { stale_.insert(reader); });
-      if (on_change) on_change(change);
-    }
+    if (on_grant) on_grant(grant->transition, changes);
   }
 }
 

@@ -7,7 +7,7 @@
 
 namespace taemu {
 
-/// The tester round by round, with no cycles and no signals, for asking what more rounds would bring.
+/// The tester round by round, with no cycles and no signals, which is all that its logic needs.
 class Stepper {
  public:
   /// Starts from reset.
@@ -15,14 +15,22 @@ class Stepper {
   /// Starts on a copy of a tester, before the round that its arbiter has not yet clocked.
   Stepper(const Plan& plan, const Interpreter& interpreter, const Arbiter& arbiter);
 
+  using OnGrant = std::function<void(const Transition&, std::span<const Overwritten> changes)>;
+
+  /// Goes on from the end of a tick that ran elsewhere.
+  void assume(State state, const IdSet<ProcessId>& served, const LatePolicies& late);
+
   /// Runs COMPARE and REQUEST, and the arbiter's part of FIRE.
   const Decision& decide(bool has_room);
-  /// Ends the round. `on_change` hears of each cell just after it changes.
-  void clock(const std::function<void(const Overwritten&)>& on_change = {});
+  /// Ends the round. `on_grant` hears of each grant just after it is written.
+  void clock(const OnGrant& on_grant = {});
 
   /// After a closing round, the next tick in which anything can happen.
   Tick due() const { return std::min(agenda_.next(), arbiter_.decision().due); }
   void go_to(Tick tick);
+
+  /// How many rounds, requests and offers it has worked out.
+  std::int64_t work() const { return work_; }
 
   Interpreter& interpreter() { return interpreter_; }
   Arbiter& arbiter() { return arbiter_; }
@@ -34,6 +42,7 @@ class Stepper {
   Agenda agenda_{plan_.network.processes.size()};
   IdSet<ProcessId> stale_ = IdSet<ProcessId>::of_all(plan_.network.processes.ids());
   Requests requests_;
+  std::int64_t work_ = 0;
 };
 
 }  // namespace taemu

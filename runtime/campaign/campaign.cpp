@@ -48,7 +48,11 @@ Tally run_seeds(const Bench& bench, const Outline& outline, const RunRequest& re
              .runs_per_worker = runs_per_worker(bench),
              .work = [&](std::int64_t run,
                          const RunOptions& options) { assessor.add(own, run, bench.emulator.run(options)); },
-             .hand_in = [&] { return bench.emulator.note() + '\0' + pack(own); },
+             .hand_in =
+                 [&] {
+                   bench.emulator.release();
+                   return bench.emulator.note() + '\0' + pack(own);
+                 },
              .collect =
                  [&](const std::string& bytes) {
                    const std::size_t end = bytes.find('\0');

@@ -1,4 +1,5 @@
 taemu_library(engines
-  SOURCES audit.cpp emulator.cpp find_divider.cpp judge.cpp recorder.cpp systemc_engine.cpp
+  SOURCES accelerator.cpp audit.cpp emulator.cpp find_divider.cpp judge.cpp monitor_bits.cpp native_engine.cpp
+          recorder.cpp round_tracer.cpp run_escort.cpp sprint.cpp systemc_engine.cpp
   PUBLIC taemu_tester
-  PRIVATE taemu_systemc)
+  PRIVATE taemu_kernel taemu_systemc)

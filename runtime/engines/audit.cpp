@@ -4,40 +4,17 @@
 
 #include <fmt/format.h>
 
-#include "model/network/estimate.hpp"
 #include "model/network/text.hpp"
 #include "model/tester/diagnosis.hpp"
 
 namespace taemu {
-namespace {
 
-/// Of the ways to choose the listeners' edges in a broadcast, so many are tried.
-constexpr int broadcast_choices = 64;
-
-bool may_fail(const Network& network, const Location& location) {
-  return !location.rates.empty() || estimate(network, location.invariant).may_fail;
-}
-
-}  // namespace
-
-Audit::Audit(Interpreter& interpreter)
+Audit::Audit(const Plan& plan, Interpreter& interpreter)
     : interpreter_(interpreter),
-      network_(interpreter.network()),
-      fallible_(network_.edges.size()),
-      granted_(fallible_),
-      warned_(fallible_) {
-  const bool fragile_invariant =
-      std::any_of(network_.processes.begin(), network_.processes.end(), [&](const Process& process) {
-        return std::any_of(process.locations.begin(), process.locations.end(),
-                           [&](const Location& location) { return may_fail(network_, location); });
-      });
-  for (const EdgeId id : network_.edges.ids()) {
-    const Edge& edge = network_.edges[id];
-    fallible_.assign(id, estimate(network_, edge.update).may_fail ||
-                             may_fail(network_, network_.target_of(edge)) ||
-                             (edge.update && fragile_invariant));
-  }
-}
+      network_(plan.network),
+      fallible_(plan.fallible),
+      granted_(network_.edges.size()),
+      warned_(granted_) {}
 
 void Audit::check(Arbiter& arbiter) {
   Offers& offers = arbiter.offers();
@@ -83,7 +60,7 @@ void Audit::check_candidates(Candidates& candidates, const Request& request) {
     if (candidates.broken() && !is_granted(candidates.transition())) {
       warn(interpreter_.error_in(candidates.transition()).value(), request.edge);
     }
-    if (broadcast && ++tried == broadcast_choices) return;
+    if (broadcast && ++tried == audited_choices) return;
   }
 }
 

@@ -12,7 +12,7 @@ namespace taemu {
 /// and is not granted.
 class Audit {
  public:
-  explicit Audit(Interpreter& interpreter);
+  Audit(const Plan& plan, Interpreter& interpreter);
 
   void check(Arbiter& arbiter);
 
@@ -27,7 +27,7 @@ class Audit {
 
   Interpreter& interpreter_;
   const Network& network_;
-  IdSet<EdgeId> fallible_;  // its update, or an invariant afterwards, may fail
+  const IdSet<EdgeId>& fallible_;
   IdSet<EdgeId> granted_;
   IdSet<EdgeId> warned_;  // for a broken request
   std::set<Origin> places_;

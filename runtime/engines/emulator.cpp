@@ -1,27 +1,44 @@
 #include "runtime/engines/emulator.hpp"
 
 #include "model/tester/plan.hpp"
+#include "runtime/engines/accelerator.hpp"
 
 namespace taemu {
 
 struct Emulator::Parts {
+  Parts(const Network& network, Settings settings, std::span<const Query> queries, Compile compile)
+      : plan(network, std::move(settings)), accelerator(plan, queries, compile) {}
+
   Plan plan;
+  Accelerator accelerator;
 };
 
 Emulator::Emulator(const Network& network, Settings settings, std::vector<Query> queries, Engine engine,
-                   Compile /*compile*/)
-    : queries_(std::move(queries)), engine_(engine), parts_(new Parts{{network, std::move(settings)}}) {}
+                   Compile compile)
+    : queries_(std::move(queries)),
+      engine_(engine),
+      parts_(std::make_unique<Parts>(network, std::move(settings), queries_,
+                                     engine == Engine::native ? compile : Compile::never)) {}
 
 Emulator::~Emulator() = default;
 
 const Plan& Emulator::plan() const { return parts_->plan; }
 
-RunResult Emulator::run(const RunOptions& options) { return run_systemc(plan(), queries_, options); }
-
-std::int64_t Emulator::find_divider(const RunOptions& options) {
-  return taemu::find_divider(plan(), options);
+RunResult Emulator::run(const RunOptions& options) {
+  return engine_ == Engine::native ? run_native(plan(), queries_, options, parts_->accelerator)
+                                   : run_systemc(plan(), queries_, options);
 }
 
-std::string Emulator::note() const { return {}; }
+std::int64_t Emulator::find_divider(const RunOptions& options) {
+  return taemu::find_divider(plan(), options, parts_->accelerator);
+}
+
+void Emulator::release() { parts_->accelerator.release(); }
+
+std::string Emulator::note() const {
+  const std::string& obstacle = parts_->accelerator.obstacle();
+  return obstacle.empty() ? ""
+                          : "the native engine interpreted the network, which is slower, because " + obstacle;
+}
 
 }  // namespace taemu

@@ -24,6 +24,9 @@ class Emulator {
   /// Gives what the function of this name does.
   std::int64_t find_divider(const RunOptions& options);
 
+  /// Ends a compiler that this process started, for a process that exits without destructors.
+  void release();
+
   /// Why the runs so far were slower than they could be; empty if nothing was in the way.
   std::string note() const;
 

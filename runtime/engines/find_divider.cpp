@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/tester/lookahead.hpp"
-#include "model/tester/stepper.hpp"
-#include "runtime/engines/run.hpp"
+#include "runtime/engines/sprint.hpp"
 
 namespace taemu {
 namespace {
@@ -24,12 +23,36 @@ void refuse_endless_tick(const Plan& plan, Stepper& stepper, Tick tick) {
       plan.network.edges[ahead.loop.front()].origin);
 }
 
+struct RoundCounter final : Escort {
+  explicit RoundCounter(const RunOptions& chosen) : options(chosen) {}
+
+  // A tick that is run again comes to the same count.
+  void mark() override {}
+  void rewind() override {}
+  Tick on_tick(Tick /*tick*/, const Kernel::Closed& closed) override {
+    if (closed.slips) throw GiveUp();
+    most_rounds = std::max(most_rounds, closed.rounds);
+    return closed.due;
+  }
+  bool on_batch(const Kernel& /*kernel*/, Tick last) override { return goes_on(last); }
+
+  bool goes_on(Tick tick) {
+    stopped |= options.should_stop && options.should_stop(tick);
+    return !stopped;
+  }
+
+  const RunOptions& options;
+  std::int64_t most_rounds = 2;
+  bool stopped = false;
+};
+
 }  // namespace
 
-std::int64_t find_divider(const Plan& plan, const RunOptions& options) {
+std::int64_t find_divider(const Plan& plan, const RunOptions& options, Accelerator& accelerator) {
   Stepper stepper(plan, options.seed);
-  std::int64_t most_rounds = 2;
-  for (Tick tick{0}; tick.count < options.ticks; tick = stepper.due()) {
+  Sprinter sprinter(accelerator, stepper, options, suspicious_rounds);
+  RoundCounter counter(options);
+  for (Tick tick{0}; tick.count < options.ticks && !counter.stopped;) {
     stepper.go_to(tick);
     std::int64_t rounds = 0;
     do {
@@ -38,11 +61,12 @@ std::int64_t find_divider(const Plan& plan, const RunOptions& options) {
       stepper.clock();
     } while (stepper.arbiter().decision().outcome == Outcome::fires);
     const FaultFlags faults = stepper.arbiter().flags();
-    most_rounds = std::max(most_rounds, rounds + (stepper.arbiter().decision().needs_room() ? 1 : 0));
-    if (faults.evaluation || (faults.any() && options.stop_on_fault)) break;
-    if (options.should_stop && options.should_stop(tick)) break;
+    counter.most_rounds =
+        std::max(counter.most_rounds, rounds + (stepper.arbiter().decision().needs_room() ? 1 : 0));
+    if (faults.evaluation || (faults.any() && options.stop_on_fault) || !counter.goes_on(tick)) break;
+    tick = faults.any() ? stepper.due() : sprinter.sprint(stepper.due(), Tick{options.ticks}, counter);
   }
-  return most_rounds * plan.timers.round_length();
+  return counter.most_rounds * plan.timers.round_length();
 }
 
 }  // namespace taemu

@@ -13,120 +13,113 @@ std::int64_t round_up_to_three_digits(std::int64_t count) {
   return (count + unit - 1) / unit * unit;
 }
 
+bool is_harmless(Gauge& gauge, const QueryPart& part) {
+  try {
+    return part.expression && gauge.holds(part.expression) == part.harmless;
+  } catch (const EvaluationError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
-Judge::Judge(Interpreter& interpreter, std::span<const Query> queries, std::int64_t resolution, Locate locate)
-    : interpreter_(interpreter),
-      resolution_(resolution),
-      locate_(std::move(locate)),
-      readers_(interpreter.network()) {
+Judge::Judge(const Plan& plan, std::span<const Query> queries, Locate locate)
+    : plan_(plan), locate_(std::move(locate)), readers_(plan.network) {
   for (const Query& query : queries) {
-    const auto* form = std::get_if<Reachability>(&query.form);
-    if (form != nullptr && !mentions_deadlock(interpreter.network(), query)) {
-      add_parts(form->predicate, form->universal);
-    } else {
-      readers_.add({cases_.size()}, footprint_of(interpreter.dependencies(), query).reads);
+    const std::vector<QueryPart> parts = parts_of(plan.network, query);
+    for (const QueryPart& part : parts) {
+      Footprint footprint;
+      plan.dependencies.footprints.add(footprint, part.expression);
+      footprint.tidy();
+      readers_.add({cases_.size(), part}, footprint.reads);
     }
+    if (parts.empty()) readers_.add({cases_.size()}, footprint_of(plan.dependencies, query).reads);
     const bool judged =
         !std::holds_alternative<Liveness>(query.form) && !std::holds_alternative<Unsupported>(query.form);
     cases_.push_back(
-        {query, Monitor(query, resolution), mentions_deadlock(interpreter.network(), query), judged});
-    if (cases_.back().mentions_deadlock && !successors_) successors_.emplace(interpreter);
+        {&query, Monitor(query, plan.settings.resolution), mentions_deadlock(plan.network, query), judged});
   }
 }
 
-void Judge::add_parts(ExprId expression, bool harmless) {
-  const Expr::Node& node = interpreter_.network().expressions[expression].node;
-  if (const auto* unary = std::get_if<Unary>(&node); unary != nullptr && unary->op == UnaryOp::logical_not) {
-    return add_parts(unary->operand, !harmless);
-  }
-  const auto* binary = std::get_if<Binary>(&node);
-  if (binary != nullptr && binary->op == (harmless ? BinaryOp::logical_and : BinaryOp::logical_or)) {
-    add_parts(binary->left, harmless);
-    return add_parts(binary->right, harmless);
-  }
-  Footprint footprint;
-  interpreter_.dependencies().footprints.add(footprint, expression);
-  footprint.tidy();
-  readers_.add({cases_.size(), expression, harmless ? Truth::yes : Truth::no}, footprint.reads);
+void Judge::after_write(Gauge& gauge, IdRange<CellId> cells) {
+  const Instant now = gauge.now();
+  readers_.for_each(cells, [&](const Reader& reader) {
+    Case& item = cases_[reader.query];
+    if (!item.open || item.due == now) return;
+    gauge.stable_until() = item.due;
+    item.due = is_harmless(gauge, reader.part) ? gauge.stable_until() : now;
+  });
 }
 
-void Judge::check(const Part& part) {
-  Case& item = cases_[part.query];
-  const Instant now = interpreter_.state().now;
-  if (!item.open || item.due == now) return;
-  Instant& stable_until = interpreter_.evaluator().stable_until;
-  stable_until = item.due;
-  item.due = part.expression && interpreter_.test(part.expression) == part.harmless ? stable_until : now;
-}
-
-void Judge::after_delay() {
-  const Instant now = interpreter_.state().now;
+void Judge::after_delay(Gauge& gauge) {
+  const Instant now = gauge.now();
   for (Case& item : cases_) {
     // A clock's value is extreme at the end of a stretch in which the filter holds.
-    const bool measures = std::holds_alternative<Extremum>(item.query.form);
+    const bool measures = std::holds_alternative<Extremum>(item.query->form);
     while (item.open && item.due <= now) {
       const Instant due = item.due;
-      if (measures && due.count > 0) judge_at(item, due - 1);
-      judge_at(item, due);
+      if (measures && due.count > 0) judge_at(gauge, item, due - 1);
+      judge_at(gauge, item, due);
     }
-    if (measures) judge_at(item, now);
+    if (measures) judge(gauge, item, {});
   }
 }
 
-void Judge::after_step(const Transition& transition, std::span<const Overwritten> changes, bool more_follow) {
-  const Instant now = interpreter_.state().now;
-  for (const Overwritten& change : changes)
-    readers_.for_each(only(change.cell), [&](const Part& part) { check(part); });
+void Judge::after_step(Gauge& gauge, CellId channel, bool more_follow) {
+  const Instant now = gauge.now();
   for (Case& item : cases_) {
-    if (item.due == now || item.mentions_deadlock || item.monitor.hears(transition.channel))
-      judge(item, {&transition.channel, 1}, more_follow);
+    if (item.due == now || item.mentions_deadlock || item.monitor.hears(channel))
+      judge(gauge, item, {&channel, 1}, more_follow);
   }
 }
 
-void Judge::judge_at(Case& item, Instant instant) {
-  const TimeShift shift(interpreter_, instant);
-  judge(item, {});
+void Judge::reconsider_deadlock(Gauge& gauge) {
+  for (Case& item : cases_) {
+    if (item.mentions_deadlock) judge(gauge, item, {});
+  }
 }
 
-void Judge::judge(Case& item, std::span<const CellId> granted, bool can_act) {
+void Judge::judge_at(Gauge& gauge, Case& item, Instant instant) {
+  const Instant home = gauge.now();
+  gauge.set_now(instant);
+  judge(gauge, item, {});
+  gauge.set_now(home);
+}
+
+void Judge::judge(Gauge& gauge, Case& item, std::span<const CellId> granted, bool can_act) {
   if (!item.open) return;
-  const Instant now = interpreter_.state().now;
-  Evaluator& evaluator = interpreter_.evaluator();
-  evaluator.stable_until = Instant::never();
-  const bool deadlocked = item.mentions_deadlock && !can_act && successors_->deadlocked();
-  const Oracle oracle(evaluator, [this, deadlocked](ExprId id) {
-    const bool asked = std::holds_alternative<Deadlock>(interpreter_.network().expressions[id].node);
-    return asked ? std::optional(deadlocked) : std::nullopt;
-  });
+  const Instant now = gauge.now();
+  gauge.stable_until() = Instant::never();
+  if (item.mentions_deadlock) gauge.settle_deadlock(can_act);
   try {
-    if (const auto* extremum = std::get_if<Extremum>(&item.query.form)) {
-      measure(*extremum, item.observation.values);
-    } else if (item.monitor.sample(interpreter_, granted) && !item.observation.witness) {
+    if (const auto* extremum = std::get_if<Extremum>(&item.query->form)) {
+      measure(gauge, *extremum, item.observation.values);
+    } else if (item.monitor.sample(gauge, granted) && !item.observation.witness) {
       item.observation.witness = locate_(now);
+      ++findings_;
       // A broken deadline is still followed, for the latency of the late response.
-      item.open = std::holds_alternative<Deadline>(item.query.form);
+      item.open = std::holds_alternative<Deadline>(item.query->form);
       if (item.open) item.observation.witness->seen = Witness::Seen::in_round;
     }
     if (const std::optional<std::int64_t> latency = item.monitor.obligations().latency)
       ++item.observation.deadline.latencies[round_up_to_three_digits(tick_from({*latency}).count)];
   } catch (const EvaluationError& error) {
-    item.observation.error = text_of(interpreter_.network(), error);
+    item.observation.error = text_of(plan_.network, error);
     item.open = false;
   }
-  item.due = std::min(evaluator.stable_until, item.monitor.expiry(now));
+  item.due = std::min(gauge.stable_until(), item.monitor.expiry(now));
 }
 
-void Judge::measure(const Extremum& form, std::vector<double>& extremes) {
-  Evaluator& evaluator = interpreter_.evaluator();
-  if (!evaluator.holds(form.filter)) return;
+void Judge::measure(Gauge& gauge, const Extremum& form, std::vector<double>& extremes) const {
+  if (!gauge.holds(form.filter)) return;
   const Overloaded value_of{
-      [&](ExprId integer) { return static_cast<double>(evaluator.value(integer)); },
+      [&](ExprId integer) { return static_cast<double>(gauge.value(integer)); },
       [&](const ClockTerm& term) {
         // Between two ticks a clock comes as close to either as one likes.
-        const std::int64_t halves = evaluator.measure(term);
+        const std::int64_t halves = gauge.measure(term);
         const std::int64_t outwards = halves % instants_per_tick == 0 ? 0 : (form.supremum ? 1 : -1);
-        return static_cast<double>(halves + outwards) / static_cast<double>(instants_per_tick * resolution_);
+        return static_cast<double>(halves + outwards) /
+               static_cast<double>(instants_per_tick * plan_.settings.resolution);
       },
   };
   for (std::size_t i = 0; i < form.measures.size(); ++i) {

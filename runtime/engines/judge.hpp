@@ -1,11 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
-#include "model/semantics/successors.hpp"
 #include "model/tester/monitor.hpp"
+#include "model/tester/plan.hpp"
 #include "runtime/engines/run.hpp"
 
 namespace taemu {
@@ -16,18 +15,9 @@ class Judge {
   /// Fills in the time and the lead-up of a witness at this instant.
   using Locate = std::function<Witness(Instant)>;
 
-  Judge(Interpreter& interpreter, std::span<const Query> queries, std::int64_t resolution, Locate locate);
-
-  /// Time has passed to the interpreter's `now`, and nothing else has changed.
-  void after_delay();
-  /// `more_follow` says that the round has further grants, so this state is no deadlock.
-  void after_step(const Transition& transition, std::span<const Overwritten> changes, bool more_follow);
-
-  Observation observation(std::size_t query) const;
-
- private:
+  /// How far one query has come.
   struct Case {
-    const Query& query;
+    const Query* query = nullptr;
     Monitor monitor;
     bool mentions_deadlock = false;
     bool open = true;
@@ -35,26 +25,39 @@ class Judge {
     Observation observation;
   };
 
-  /// A part of a query. While it keeps its `harmless` value, a change that it reads cannot make a witness, so
-  /// a predicate over thousands of processes need not be evaluated whole at every step.
-  struct Part {
+  Judge(const Plan& plan, std::span<const Query> queries, Locate locate);
+
+  /// Time has passed to the gauge's `now`, and nothing else has changed.
+  void after_delay(Gauge& gauge);
+  /// Comes before `after_step`, for each part of a symbol that the step may have changed.
+  void after_write(Gauge& gauge, IdRange<CellId> cells);
+  /// `more_follow` says that the round has further grants, so this state is no deadlock.
+  void after_step(Gauge& gauge, CellId channel, bool more_follow);
+  /// Judges again, from the last step on, what was judged on the assumption of no deadlock.
+  void reconsider_deadlock(Gauge& gauge);
+
+  const std::vector<Case>& cases() const { return cases_; }
+  /// Grows with every witness, and does not go back.
+  std::int64_t findings() const { return findings_; }
+  /// Goes back to what `cases` once gave.
+  void rewind(const std::vector<Case>& cases) { cases_ = cases; }
+  Observation observation(std::size_t query) const;
+
+ private:
+  struct Reader {
     std::size_t query = 0;
-    ExprId expression;  // none for a query that is always judged whole
-    Truth harmless = Truth::yes;
+    QueryPart part;  // with no expression, the whole query
   };
 
-  void add_parts(ExprId expression, bool harmless);
-  void check(const Part& part);
-  void judge(Case& item, std::span<const CellId> granted, bool can_act = false);
-  void judge_at(Case& item, Instant instant);
-  void measure(const Extremum& form, std::vector<double>& extremes);
+  void judge(Gauge& gauge, Case& item, std::span<const CellId> granted, bool can_act = false);
+  void judge_at(Gauge& gauge, Case& item, Instant instant);
+  void measure(Gauge& gauge, const Extremum& form, std::vector<double>& extremes) const;
 
-  Interpreter& interpreter_;
-  std::int64_t resolution_;
+  const Plan& plan_;
   Locate locate_;
   std::vector<Case> cases_;
-  Readers<Part> readers_;
-  std::optional<Successors> successors_;  // for `deadlock`
+  Readers<Reader> readers_;
+  std::int64_t findings_ = 0;
 };
 
 }  // namespace taemu

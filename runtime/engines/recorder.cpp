@@ -17,9 +17,9 @@ Recorder::Recorder(const Plan& plan, Interpreter& interpreter, std::span<const Q
     : plan_(plan),
       interpreter_(interpreter),
       options_(options),
-      judge_(interpreter, queries, plan.settings.resolution,
-             [this](Instant instant) { return witness_at(instant); }),
-      audit_(interpreter),
+      gauge_(interpreter),
+      judge_(plan, queries, [this](Instant instant) { return witness_at(instant); }),
+      audit_(plan, interpreter),
       bits_(queries.size()),
       end_{options.ticks * options.divider} {
   result_.taken = Table<EdgeId, std::int64_t>(plan.network.edges.size());
@@ -33,7 +33,7 @@ void Recorder::on_round(const Round& round, Arbiter& arbiter) {
   result_.min_divider = std::max(result_.min_divider, (round.index + 1) * plan_.timers.round_length());
   // An initial state that breaks an invariant is no state of the model, and proves nothing.
   if (decision.bad_invariant) legal_ = false;
-  if (legal_ && round.index == 0) judge_.after_delay();
+  if (legal_ && round.index == 0) judge_.after_delay(gauge_);
   if (legal_) audit_.check(arbiter);
 
   const bool closes = decision.outcome != Outcome::fires;
@@ -74,14 +74,40 @@ void Recorder::on_grant(const Transition& transition, std::span<const Overwritte
   if (options_.on_step) options_.on_step(step);
   in_grants_ = true;
   --grants_to_come_;
-  if (legal_) judge_.after_step(transition, changes, grants_to_come_ > 0);
+  if (!legal_) return;
+  for (const Overwritten& change : changes) judge_.after_write(gauge_, only(change.cell));
+  judge_.after_step(gauge_, transition.channel, grants_to_come_ > 0);
+}
+
+void Recorder::on_stretch(const Stretch& stretch) {
+  result_.min_divider = std::max(result_.min_divider, stretch.most_rounds * plan_.timers.round_length());
+  result_.slips += stretch.slips;
+  if (!result_.first_slip) result_.first_slip = stretch.first_slip;
+  for (const EdgeId edge : stretch.taken.ids()) {
+    result_.taken[edge] += stretch.taken[edge];
+    if (plan_.network.edges[edge].listens()) continue;
+    result_.transitions += stretch.taken[edge];
+    result_.compiled_transitions += stretch.taken[edge];
+  }
+  std::int64_t number = result_.transitions - std::ssize(stretch.last_steps);
+  for (const Step& step : stretch.last_steps) recent_.at(number++ % recent_.size()) = step;
+
+  // No step follows a deadlock, so only the last one can have led to it.
+  if (!stretch.last_steps.empty()) {
+    round_ = {.tick = stretch.last_steps.back().tick, .fire = stretch.last_steps.back().cycle};
+    last_step_ = round_.tick;
+    in_grants_ = true;
+    grants_to_come_ = 0;
+  }
+  const TimeShift shift(interpreter_, instant_of(round_.tick));
+  judge_.reconsider_deadlock(gauge_);
 }
 
 RunResult Recorder::finish() {
   const Tick last{(end_.count - 1) / options_.divider};
   interpreter_.set_now(instant_of(last));
   in_grants_ = false;
-  if (legal_) judge_.after_delay();
+  if (legal_) judge_.after_delay(gauge_);
   result_.ticks = last.count + 1;
   result_.warnings = audit_.warnings();
   for (std::size_t query = 0; query < bits_.size(); ++query) {
@@ -89,6 +115,9 @@ RunResult Recorder::finish() {
     result_.observations.back().bit = bits_[query];
   }
   result_.final = interpreter_.state();
+  if (options_.probe != nullptr)
+    options_.probe->end(
+        std::min(end_, Cycle{std::min(options_.probe_to.count, result_.ticks) * options_.divider}));
   return std::move(result_);
 }
 

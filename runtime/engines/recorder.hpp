@@ -8,6 +8,18 @@
 
 namespace taemu {
 
+/// The steps that are shown before a witness or a fault.
+constexpr std::size_t lead_up_steps = 6;
+
+/// What some ticks came to, which an engine tells at once.
+struct Stretch {
+  std::int64_t most_rounds = 0;
+  std::int64_t slips = 0;
+  std::optional<Tick> first_slip;
+  Table<EdgeId, std::int64_t> taken;
+  std::vector<Step> last_steps;  // up to `lead_up_steps`, oldest first
+};
+
 /// Turns what an engine tells into the result of the run, and decides when the run ends.
 class Recorder : public Observer {
  public:
@@ -20,7 +32,14 @@ class Recorder : public Observer {
   void on_monitor(std::size_t query, Cycle cycle) override { bits_[query] = cycle; }
   Cycle end() const override { return end_; }
 
-  /// Once the engine has reached `end`.
+  /// These ticks ran with no fault and no new witness, and the judge saw them. The interpreter is at their
+  /// end.
+  void on_stretch(const Stretch& stretch);
+  Judge& judge() { return judge_; }
+  /// False from the first fault on.
+  bool legal() const { return legal_; }
+
+  /// Once the engine has reached `end`. Tells the probe too.
   RunResult finish();
 
  private:
@@ -34,6 +53,7 @@ class Recorder : public Observer {
   const Plan& plan_;
   Interpreter& interpreter_;
   const RunOptions& options_;
+  InterpreterGauge gauge_;
   Judge judge_;
   Audit audit_;
   RunResult result_;
@@ -45,7 +65,7 @@ class Recorder : public Observer {
   bool looks_ahead_ = true;  // until a look-ahead gives up, which takes long
   Tick last_step_;
   std::size_t grants_to_come_ = 0;
-  std::array<Step, 6> recent_;  // a ring
+  std::array<Step, lead_up_steps> recent_;  // a ring
 };
 
 }  // namespace taemu

@@ -18,6 +18,7 @@
 
 namespace taemu {
 
+class Accelerator;
 class Probe;
 struct Plan;
 
@@ -88,6 +89,7 @@ struct RunResult {
   bool finished = true;  // false if `should_stop` ended it
   std::int64_t ticks = 0;
   std::int64_t transitions = 0;
+  std::int64_t compiled_transitions = 0;  // those that ran on machine code; the one figure that may vary
   std::int64_t min_divider = 0;
   std::int64_t slips = 0;
   std::optional<Tick> first_slip;
@@ -101,8 +103,12 @@ struct RunResult {
 /// Runs the tester as SystemC modules. Throws Refusal past a limit.
 RunResult run_systemc(const Plan& plan, std::span<const Query> queries, const RunOptions& options);
 
+/// Gives the same result round by round, on machine code once the accelerator has some.
+RunResult run_native(const Plan& plan, std::span<const Query> queries, const RunOptions& options,
+                     Accelerator& accelerator);
+
 /// The `min_divider` of this run with unlimited rounds, and at least two rounds. Reads `ticks`, `seed`,
 /// `stop_on_fault` and `should_stop`. Throws Refusal, naming the loop, if some tick would never close.
-std::int64_t find_divider(const Plan& plan, const RunOptions& options);
+std::int64_t find_divider(const Plan& plan, const RunOptions& options, Accelerator& accelerator);
 
 }  // namespace taemu

@@ -75,12 +75,7 @@ RunResult run_systemc(const Plan& plan, std::span<const Query> queries, const Ru
   sc_core::sc_start();
   clock.rethrow();
 
-  RunResult result = recorder.finish();
-  if (options.probe != nullptr) {
-    options.probe->end(
-        std::min(recorder.end(), Cycle{std::min(options.probe_to.count, result.ticks) * options.divider}));
-  }
-  return result;
+  return recorder.finish();
 }
 
 }  // namespace taemu

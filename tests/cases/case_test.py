@@ -9,6 +9,7 @@ from typing import Any
 from program import ProgramTest, Run, run
 
 MAX_TICKS_ON_EVERY_CYCLE = 10_000
+COMPILED = ["--engine", "native", "--compile", "first"]
 
 
 @dataclass
@@ -51,27 +52,30 @@ class Case(ProgramTest):
             else:
                 self.assertEqual((relation, value), ("=", json.loads(expected)), want)
 
-    def assert_same_on_every_cycle(self, check: Check) -> None:
+    def assert_same_every_way(self, check: Check) -> None:
         # The trace is the point here, so it is on even where the case turns it off.
         options = [*self.common, *(option for option in check.options if option != "--no-trace")]
-        sleeping = run(self.model, self.folder / "sleeping", *options)
-        clocked = run(self.model, self.folder / "clocked", *options, "--every-cycle")
-        self.assertEqual(clocked.status, sleeping.status, clocked.errors)
-        if sleeping.status == 2:
-            return
-        self.assertEqual(clocked.steps, sleeping.steps)
-        for key in ("final", "queries", "faults", "transitions", "min_divider", "slips", "warnings"):
-            self.assertEqual(clocked.report[key], sleeping.report[key], key)
-        self.assert_same_bytes(Path(clocked.report["trace"]), Path(sleeping.report["trace"]))
+        expected = run(self.model, self.folder / "systemc", *options)
+        for way in (["--every-cycle"], ["--engine", "native"], [*COMPILED, "--no-trace"]):
+            other = run(self.model, self.folder / "other", *options, *way)
+            self.assertEqual(other.status, expected.status, other.errors)
+            if expected.status == 2:
+                continue
+            self.assertEqual(other.steps, expected.steps, way)
+            for key in ("final", "queries", "faults", "transitions", "min_divider", "slips", "warnings"):
+                self.assertEqual(other.report[key], expected.report[key], (way, key))
+            if "--no-trace" not in way:
+                self.assert_same_bytes(Path(other.report["trace"]), Path(expected.report["trace"]))
 
     def runs(self) -> None:
         checks = [check for check in self.checks if "--runs" not in check.options]
         self.assertTrue(checks)
         for check in checks:
             with self.subTest(" ".join(check.options)):
-                self.assert_wants(check, run(self.model, self.folder, *self.common, *check.options))
+                for options in (check.options, check.options + COMPILED):
+                    self.assert_wants(check, run(self.model, self.folder, *self.common, *options))
                 if check.ticks() <= MAX_TICKS_ON_EVERY_CYCLE:
-                    self.assert_same_on_every_cycle(check)
+                    self.assert_same_every_way(check)
 
     def campaigns(self) -> None:
         for check in self.checks:

@@ -8,10 +8,14 @@ namespace {
 
 constexpr int locations = 3;
 
+std::string joined(const std::string& left, const std::string& separator, const std::string& right) {
+  return left.empty() || right.empty() ? left + right : left + separator + right;
+}
+
 /// Fills in patterns, where # stands for a small number and @ for a clock.
 class Writer {
  public:
-  explicit Writer(const std::function<int(int)>& pick) : pick_(pick) {}
+  Writer(const std::function<int(int)>& pick, bool lively) : pick_(pick), lively_(lively) {}
 
   RandomNetwork network() {
     RandomNetwork result;
@@ -63,6 +67,7 @@ class Writer {
     for (int i = 0; i < locations; ++i) {
       const std::string invariant =
           rarely(2) ? ""
+          : lively_ ? one_of({"", "{x <= 6 + #}", "{x < 7 + #}", "{flag || x <= 7}"})
                     : one_of({"", "{x <= 3 + #}", "{x < 4 + #}", "{x <= 3 + u}", "{flag || x <= 5}",
                               "{x <= 6 && u + v < 6}", "{g' == flag}", "{x <= 4 && g' == 0}"});
       states.push_back(fmt::format("l{} {}", i, invariant));
@@ -71,6 +76,9 @@ class Writer {
     if (rarely(8)) kinds += "urgent l2; ";
     std::vector<std::string> edges;
     for (int i = 0, count = locations + pick_(5); i < count; ++i) edges.push_back(edge(i));
+    // A way out of every location keeps its invariant from locking time.
+    for (int i = 0; lively_ && i < locations; ++i)
+      edges.push_back(fmt::format("l{} -> l{} {{ guard x >= 5; assign x = 0; }}", i, pick_(locations)));
     return fmt::format("process P{}() {{\n  clock x;\n  state {}; {}init l0;\n  trans {};\n}}\n", index,
                        fmt::join(states, ", "), kinds, fmt::join(edges, ",\n    "));
   }
@@ -93,11 +101,16 @@ class Writer {
     const std::string timed = urgent ? ""
                                      : one_of({"@ >= 1 + #", "", "@ == 1 + #", "@ > #", "@ > # && x <= 4",
                                                "x <= #", "x >= v", "x - g < #", "(flag || x > 2)"});
-    const std::string guard = data.empty() || timed.empty() ? data + timed : data + " && " + timed;
-    const std::string update = rarely(25)
-                                   ? one_of({"u++", "a[v] = 1", "v = 3 / u"})
-                                   : one_of({"x = 0", "", "@ = #", "u = #, x = 0", "v = u", "bump(v), x = 0",
-                                             "bump(a[k])", "a[u % 2] = v, x = 0", "flag = !flag"});
+    std::string guard = joined(data, " && ", timed);
+    std::string update = rarely(lively_ ? 100 : 25)
+                             ? one_of({"u++", "a[v] = 1", "v = 3 / u"})
+                             : one_of({"x = 0", "", "@ = #", "u = #, x = 0", "v = u", "bump(v), x = 0",
+                                       "bump(a[k])", "a[u % 2] = v, x = 0", "flag = !flag"});
+    // An owner's edge that cannot follow itself within a tick makes no Zeno loop.
+    if (lively_ && !sync.ends_with('?')) {
+      guard = joined(guard, " && ", urgent ? "flag" : "x >= 1");
+      update = joined(update, ", ", urgent ? "flag = false" : "x = 0");
+    }
     const auto label = [](std::string_view kind, const std::string& text) {
       return text.empty() ? "" : fmt::format("{} {}; ", kind, text);
     };
@@ -107,10 +120,15 @@ class Writer {
   }
 
   const std::function<int(int)>& pick_;
+  bool lively_;
 };
 
 }  // namespace
 
-RandomNetwork random_network(const std::function<int(int)>& pick) { return Writer(pick).network(); }
+RandomNetwork random_network(const std::function<int(int)>& pick) { return Writer(pick, false).network(); }
+
+RandomNetwork random_lively_network(const std::function<int(int)>& pick) {
+  return Writer(pick, true).network();
+}
 
 }  // namespace taemu::testing

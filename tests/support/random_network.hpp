@@ -16,6 +16,9 @@ struct RandomNetwork {
 /// choice.
 RandomNetwork random_network(const std::function<int(int)>& pick);
 
+/// Like `random_network`, but it mostly keeps running: its updates seldom fail, and it has no stopwatches.
+RandomNetwork random_lively_network(const std::function<int(int)>& pick);
+
 /// Broadcasts whose listeners choose among edges that invariants block, and whose updates may break.
 RandomNetwork random_broadcasts(const std::function<int(int)>& pick);
 

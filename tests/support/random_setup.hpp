@@ -1,10 +1,20 @@
 #pragma once
 
+#include <cstdlib>
+
 #include "runtime/engines/run.hpp"
 #include "tests/support/networks.hpp"
 #include "tests/support/random_network.hpp"
 
 namespace taemu::testing {
+
+using Generator = RandomNetwork (*)(const std::function<int(int)>&);
+
+/// `./dev full` sets this to try more networks.
+inline int thoroughness() {
+  const char* text = std::getenv("TAEMU_THOROUGH");
+  return text == nullptr ? 1 : std::stoi(text);
+}
 
 /// A generated network with settings to run it. Its last query is a deadline.
 struct RandomSetup {

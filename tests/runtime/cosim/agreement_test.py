@@ -103,23 +103,27 @@ class Differences(CosimTest):
         self.assertEqual((difference["cycle"], difference["signals"][0]["exported"]), (0, "unknown"))
 
     def test_a_register_on_the_wrong_edge(self):
-        difference = self.assert_found("verilog", "icarus", "tester.v", "always @(posedge clk) begin\n    if (rst) count",
-                                       "always @(negedge clk) begin\n    if (rst) count")
-        self.assertEqual(difference["cycle"], 0)
+        file = self.export(AIRBAG, "verilog") / "tester.v"
+        file.write_text(file.read_text().replace("posedge clk", "negedge clk"))
+        status, report = self.cosim(AIRBAG, "icarus", "--ticks", 2, "--from", file.parent)
+        self.assertEqual((status, report["cosim"]["difference"]["cycle"]), (1, 0))
 
     def test_a_wrong_address_in_the_register_map(self):
-        difference = self.assert_found("verilog", "icarus", "registers.json", '"address": 2,', '"address": 3,')
+        difference = self.assert_found("verilog", "icarus", "registers.json", '"address": 2', '"address": 3')
         self.assertEqual(difference["signals"][0]["signal"], "registers.json")
 
     def test_an_export_of_another_model(self):
-        text = "int[-{0},{0}] v; int w; process P() {{ state a, b; init a; trans a -> b {{ assign {1}; }}; }} system P;"
+        text = ("int[-{0},{0}] v; int w;"
+                "process P() {{ state a, b; init a; trans a -> b {{ assign {1}; }}; }} system P;")
         ours = self.write("ours.xta", text.format(3, "v = 1"))
         # In three bits 9 would pass for 1; and with `w` a constant, there is no such register to look at.
-        for other, signal in ((text.format(12, "v = 9"), "u_shared.v"), (text.format(3, "v = 1, w = 5"), "(the heading)")):
+        for other, signal in ((text.format(12, "v = 9"), "u_globals.v"),
+                              (text.format(3, "v = 1, w = 5"), "(the heading)")):
             for language, simulator in (("verilog", "icarus"), ("vhdl", "ghdl"), ("mcode", "octave")):
                 with self.subTest(other + simulator):
                     folder = self.export(self.write("other.xta", other), language, "--no-readback")
-                    status, report = self.cosim(ours, simulator, "--ticks", 2, "--no-readback", "--from", folder)
+                    options = ("--ticks", 2, "--no-readback", "--from", folder)
+                    status, report = self.cosim(ours, simulator, *options)
                     self.assertEqual(status, 1, report)
                     self.assertEqual(report["cosim"]["difference"]["signals"][0]["signal"], signal)
 

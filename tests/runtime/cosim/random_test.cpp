@@ -1,4 +1,3 @@
-#include <cstdlib>
 #include <random>
 
 #include <fmt/format.h>
@@ -13,17 +12,9 @@
 namespace taemu::testing {
 namespace {
 
-/// `./dev full` sets this to try more of them.
-int times() {
-  const char* text = std::getenv("TAEMU_THOROUGH");
-  return text == nullptr ? 1 : std::stoi(text);
-}
-
-using Generator = RandomNetwork (*)(const std::function<int(int)>&);
-
 void expect_agreement(Generator generate, Simulator simulator, int count) {
   std::int64_t transitions = 0;
-  count *= times();
+  count *= thoroughness();
   for (int seed = 0, tried = 0; tried < count; ++seed) {
     std::mt19937 random(seed * 4 + static_cast<int>(simulator));
     const auto pick = [&](int choices) { return static_cast<int>(random() % choices); };

@@ -1,3 +1,3 @@
 # Debian's RapidCheck has no CMake package.
 find_library(RAPIDCHECK rapidcheck REQUIRED)
-taemu_test(engines SOURCES property_test.cpp run_test.cpp LINK taemu_engines taemu_test_support ${RAPIDCHECK})
+taemu_test(engines SOURCES native_test.cpp property_test.cpp run_test.cpp LINK taemu_engines taemu_test_support ${RAPIDCHECK})

@@ -8,58 +8,12 @@
 
 #include "model/semantics/successors.hpp"
 #include "model/tester/plan.hpp"
-#include "model/tester/signals.hpp"
+#include "runtime/engines/emulator.hpp"
+#include "tests/runtime/engines/recording.hpp"
 #include "tests/support/random_setup.hpp"
 
 namespace taemu::testing {
 namespace {
-
-/// Keeps the changes of each wire, by cycle.
-class RecordingProbe : public Probe {
- public:
-  void at(Cycle cycle) override { cycle_ = cycle; }
-  void end(Cycle cycle) override { note("end", 0, std::to_string(cycle.count)); }
-  void divider(bool tick, Stage stage) override {
-    note("divider", 0, fmt::format("{} {}", tick, static_cast<int>(stage)));
-  }
-  void timer(Tick now) override { note("now", 0, std::to_string(now.count)); }
-  void faults(FaultFlags flags) override {
-    note("faults", 0, fmt::format("{} {} {}", flags.overrun, flags.timelock, flags.evaluation));
-  }
-  void cell(CellId cell, Content content) override {
-    note("cell", cell.index, fmt::format("{} {}", content.value, content.running));
-  }
-  void comparator(ComparatorId id, bool high) override {
-    note("comparator", id.index, fmt::format("{}", high));
-  }
-  void ack(ProcessId process, EdgeId edge) override {
-    note("ack", process.index, std::to_string(edge.index));
-  }
-  void offer(ProcessId process, Offer offer) override {
-    note("offer", process.index, fmt::format("{} {}", offer.edge.index, static_cast<int>(offer.fate)));
-  }
-  void monitor(std::size_t query, bool high) override {
-    note("monitor", static_cast<int>(query), fmt::format("{}", high));
-  }
-  void req(ProcessId process, std::span<const Request> requests) override {
-    std::string text;
-    for (const Request& request : requests)
-      text += fmt::format("{}/{} ", request.edge.index, request.channel.index);
-    note("req", process.index, text);
-  }
-
-  std::map<std::pair<std::string, int>, std::vector<std::pair<std::int64_t, std::string>>> changes;
-
- private:
-  void note(const std::string& wire, int index, const std::string& value) {
-    auto& history = changes[{wire, index}];
-    const std::int64_t cycle = wire == "end" ? 0 : cycle_.count;
-    if (!history.empty() && history.back().first == cycle) history.pop_back();
-    if (history.empty() || history.back().second != value) history.emplace_back(cycle, value);
-  }
-
-  Cycle cycle_;
-};
 
 struct Recorded {
   RunResult result;
@@ -83,18 +37,6 @@ struct Trial : RandomSetup {
     return recorded;
   }
 };
-
-std::string summary_of(const RunResult& result) {
-  std::string text = fmt::format("{} {} {} {}\n{}\n", result.ticks, result.transitions, result.min_divider,
-                                 result.slips, fmt::join(result.warnings, "\n"));
-  for (const RaisedFault& raised : result.faults)
-    text += fmt::format("{} {}\n", raised.fault.cycle.count, raised.fault.message);
-  for (const Observation& seen : result.observations) {
-    text += fmt::format("{} {} {} {}\n", seen.witness ? seen.witness->cycle.count : -1,
-                        seen.bit.value_or(Cycle{-1}).count, seen.deadline.met, seen.deadline.pending);
-  }
-  return text;
-}
 
 /// Walks a run through the semantics alone, half a tick at a time, and notes the first witness of each query.
 class Replay {
@@ -210,7 +152,8 @@ TEST(RandomNetworks, TheAutomaticDividerIsTheLeastThatLeavesNoOffer) {
   check([] {
     Trial trial;
     try {
-      trial.options.divider = find_divider({trial.example.network(), trial.settings}, trial.options);
+      trial.options.divider =
+          Emulator(trial.example.network(), trial.settings, {}, Engine::systemc).find_divider(trial.options);
     } catch (const Refusal&) {
       RC_DISCARD("some tick never closes");
     }

@@ -1,5 +1,3 @@
-#include "runtime/engines/run.hpp"
-
 #include <set>
 
 #include <fmt/format.h>
@@ -9,6 +7,7 @@
 #include "model/network/errors.hpp"
 #include "model/network/text.hpp"
 #include "model/tester/plan.hpp"
+#include "runtime/engines/emulator.hpp"
 #include "tests/support/networks.hpp"
 
 namespace taemu::testing {
@@ -373,12 +372,10 @@ TEST(Runs, AnEndlessFunctionIsRefused) {
 
 TEST(AutomaticDivider, NamesTheLoopThatNeverCloses) {
   const Example example("process P() { state a, b; init a; trans a -> b {}, b -> a {}; } system P;");
-  EXPECT_THAT(
-      [&] {
-        find_divider({example.network(), example.settings()}, {});
-      },
-      ::testing::ThrowsMessage<Refusal>(AllOf(HasSubstr("P: a -> b; P: b -> a"), HasSubstr("lazy"))));
-  EXPECT_EQ(find_divider({example.network(), example.settings(Policy::lazy)}, {}), 6);
+  EXPECT_THAT([&] { Emulator(example.network(), example.settings(), {}, Engine::systemc).find_divider({}); },
+              ::testing::ThrowsMessage<Refusal>(AllOf(HasSubstr("P: a -> b; P: b -> a"), HasSubstr("lazy"))));
+  EXPECT_EQ(Emulator(example.network(), example.settings(Policy::lazy), {}, Engine::systemc).find_divider({}),
+            6);
 }
 
 }  // namespace

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/semantics/successors.hpp"
+
+namespace taemu {
+
+/// What a query can ask of a state, whether that is interpreted or lies in machine code's memory.
+class Gauge {
+ public:
+  virtual ~Gauge() = default;
+
+  virtual Instant now() const = 0;
+  virtual void set_now(Instant now) = 0;
+  /// As the evaluator's.
+  virtual Instant& stable_until() = 0;
+
+  virtual std::int32_t value(ExprId expression) = 0;
+  /// In half ticks.
+  virtual std::int64_t measure(const ClockTerm& term) = 0;
+  /// Works out what `deadlock` stands for from here on. `can_act` says that an action is known to follow.
+  virtual void settle_deadlock(bool can_act) = 0;
+
+  /// A missing condition holds.
+  bool holds(ExprId condition) { return !condition || value(condition) != 0; }
+};
+
+/// Reads an interpreter's state. What cannot be evaluated throws EvaluationError.
+class InterpreterGauge final : public Gauge {
+ public:
+  explicit InterpreterGauge(Interpreter& interpreter) : interpreter_(interpreter) {}
+
+  Instant now() const override { return interpreter_.state().now; }
+  void set_now(Instant now) override { interpreter_.set_now(now); }
+  Instant& stable_until() override { return interpreter_.evaluator().stable_until; }
+  std::int32_t value(ExprId expression) override;
+  std::int64_t measure(const ClockTerm& term) override { return interpreter_.evaluator().measure(term); }
+  void settle_deadlock(bool can_act) override;
+
+ private:
+  Interpreter& interpreter_;
+  std::optional<Successors> successors_;
+  bool deadlocked_ = false;
+};
+
+}  // namespace taemu

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "model/network/id_set.hpp"
+#include "model/network/time.hpp"
+#include "model/semantics/transition.hpp"
+#include "model/tester/plan.hpp"
+
+namespace taemu {
+
+/// The random policy's registers in one process.
+struct Dice {
+  Draw generator;
+  Tick wake;            // it naps until this tick
+  LocationId location;  // where the nap began
+};
+
+/// Which candidates a policy looks for.
+enum class Wish : std::uint8_t {
+  any,
+  moves_holder,  // it moves a process that holds time back
+  expiring,      // its time window ends with this tick
+};
+
+/// The candidates of one round, as the policies see them.
+class Bidders {
+ public:
+  virtual ~Bidders() = default;
+
+  /// Finds an owner's first candidate that may be offered.
+  virtual bool find(ProcessId owner, Wish wish) = 0;
+  /// The same, but each choice starts where the generators' next draws point.
+  virtual bool find_at_random(ProcessId owner, const Table<ProcessId, Dice>& dice) = 0;
+  /// Offers what was last found.
+  virtual void bid(ProcessId owner) = 0;
+  virtual LocationId location(ProcessId process) const = 0;
+};
+
+/// The lazy and the random policy, whose offers rank behind the eager ones.
+class LatePolicies {
+ public:
+  LatePolicies(const Plan& plan, std::uint64_t seed);
+
+  /// Starts a round, and makes its offers. No register changes before `clock`.
+  void collect(Bidders& bidders, const IdSet<ProcessId>& owners, bool delay_allowed, Tick now);
+  /// If nobody offers and time cannot pass, the random owners that declined offer after all.
+  void call_reserves(Bidders& bidders);
+  void note_grant(const Transition& transition);
+  /// Stores what the generators drew.
+  void clock();
+
+  /// The first tick at which a nap ends or a generator draws again.
+  Tick due() const { return due_; }
+  /// True if a generator or a nap changes in this round.
+  bool rolled() const { return !rolls_.empty(); }
+  const Dice& dice(ProcessId process) const { return dice_[process]; }
+
+ private:
+  void consult(Bidders& bidders, ProcessId owner, bool needed, Tick now);
+
+  const Plan* plan_;
+  Table<ProcessId, Dice> dice_;
+  IdSet<ProcessId> napping_;
+
+  // The current round.
+  std::vector<std::pair<ProcessId, Dice>> rolls_;
+  std::vector<ProcessId> reserves_;
+  std::vector<std::pair<ProcessId, Draw>> stepped_;
+  Tick due_ = Tick::never();
+};
+
+}  // namespace taemu

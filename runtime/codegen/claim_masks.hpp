@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/tester/plan.hpp"
+
+namespace taemu {
+
+/// One word of what an offer reads and writes. It conflicts with earlier offers if it writes a bit that they
+/// read or write, or reads one that they write.
+struct Claim {
+  std::int32_t word = 0;
+  std::uint64_t reads = 0;
+  std::uint64_t writes = 0;
+};
+
+/// The conflict rules as bits, one for each run of cells over which two owners can conflict.
+struct ClaimMasks {
+  explicit ClaimMasks(const Plan& plan);
+
+  std::int32_t words = 0;
+  /// A broadcast's sender has those of its whole audience, whose own then do not count.
+  Table<EdgeId, std::vector<Claim>> of_edge;
+};
+
+/// Joins the claims on the same word.
+std::vector<Claim> merged(std::vector<Claim> claims);
+
+}  // namespace taemu

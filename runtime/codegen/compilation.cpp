@@ -1,0 +1,135 @@
+#include "runtime/codegen/compilation.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <fmt/format.h>
+
+#include "runtime/codegen/source.hpp"
+
+namespace taemu {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Runs in the source's folder. The shell's input is the folder's lock, which so lasts as long as it works.
+/// `CXX` may hold flags, as it does for make.
+constexpr std::string_view script =
+    "TMPDIR=. ${CXX:-c++} -std=c++17 -O2 -fwrapv -fPIC -fvisibility=hidden -shared -nostdlib -pipe -w "
+    "network.cpp -o unfinished.so </dev/null >log 2>&1 && mv unfinished.so network.so";
+
+constexpr std::size_t most_cached = 200;
+
+fs::path cache_folder() {
+  const char* cache = std::getenv("XDG_CACHE_HOME");
+  if (cache != nullptr && *cache == '/') return fs::path(cache) / "taemu";
+  const char* home = std::getenv("HOME");
+  return home != nullptr && *home == '/' ? fs::path(home) / ".cache" / "taemu" : fs::path();
+}
+
+/// Removes all but the most recently used. Another taemu may be doing the same, so errors do not count.
+void prune(const fs::path& cache) {
+  std::error_code ignored;
+  std::vector<std::pair<fs::file_time_type, fs::path>> entries;
+  for (const fs::directory_entry& entry : fs::directory_iterator(cache, ignored))
+    entries.emplace_back(entry.last_write_time(ignored), entry.path());
+  std::sort(entries.rbegin(), entries.rend());
+  for (std::size_t i = most_cached; i < entries.size(); ++i) fs::remove_all(entries[i].second, ignored);
+}
+
+class FolderLock {
+ public:
+  explicit FolderLock(const fs::path& folder) : descriptor(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
+    // Where the file system has no locks, two compilers would write one file.
+    held = descriptor >= 0 && flock(descriptor, LOCK_EX | LOCK_NB) == 0;
+    error = held || errno == EWOULDBLOCK ? 0 : errno;
+  }
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock() { close(descriptor); }
+
+  int descriptor;
+  bool held = false;
+  int error = 0;
+};
+
+}  // namespace
+
+Compilation::Compilation(std::string source) : source_(std::move(source)) {
+  // Machines of several kinds may share a home folder.
+  utsname system{};
+  uname(&system);
+  source_ += fmt::format("// {}: {}\n", &system.machine[0], script);
+}
+
+Compilation::~Compilation() {
+  if (starter_ == getpid()) {
+    kill(-compiler_, SIGKILL);
+    waitpid(compiler_, nullptr, 0);
+  }
+  if (library_ != nullptr) dlclose(library_);
+  if (scratch_owner_ != getpid()) std::ignore = scratch_.release();
+}
+
+const machine::Code* Compilation::poll() {
+  try {
+    if (folder_.empty()) choose_folder();
+    const FolderLock lock(folder_);
+    if (fs::exists(folder_ / "network.so")) return load();
+    if (lock.error != 0) throw std::system_error(lock.error, std::generic_category(), folder_.string());
+    if (lock.held && starter_ == getpid()) explain_failure();
+    if (lock.held) start(lock.descriptor);
+    return nullptr;
+  } catch (const std::system_error& error) {
+    throw Uncompiled(fmt::format("the compiler cannot be run ({})", error.what()));
+  }
+}
+
+void Compilation::choose_folder() {
+  const fs::path cache = cache_folder();
+  folder_ = cache / fmt::format("{:016x}", std::hash<std::string>()(source_));
+  std::error_code error;
+  if (!cache.empty() && fs::create_directories(folder_, error)) prune(cache);
+  if (!cache.empty() && !error) fs::last_write_time(folder_, fs::file_time_type::clock::now(), error);
+  if (!cache.empty() && !error && FolderLock(folder_).error == 0) return;
+  scratch_ = std::make_unique<ScratchFolder>();
+  scratch_owner_ = getpid();
+  folder_ = scratch_->path();
+}
+
+void Compilation::start(int lock) {
+  write_file(folder_ / "network.cpp", source_);
+  compiler_ = start_program({"/bin/sh", "-c", std::string(script)}, folder_, lock);
+  starter_ = getpid();
+}
+
+const machine::Code* Compilation::load() {
+  // The name is only a hash, and the wrong network's code would give the wrong verdicts.
+  const bool is_ours = read_file(folder_ / "network.cpp") == source_;
+  if (is_ours) library_ = dlopen((folder_ / "network.so").c_str(), RTLD_NOW | RTLD_LOCAL);
+  const void* code = library_ == nullptr ? nullptr : dlsym(library_, code_symbol);
+  if (code != nullptr) return static_cast<const machine::Code*>(code);
+  const std::string cause = is_ours ? dlerror() : "the cache held another network's";
+  fs::remove(folder_ / "network.so");
+  throw Uncompiled(fmt::format("its machine code cannot be loaded ({})", cause));
+}
+
+void Compilation::explain_failure() const {
+  constexpr int not_found = 127;
+  siginfo_t ending{};
+  waitid(P_PID, compiler_, &ending, WEXITED | WNOWAIT);
+  if (ending.si_status == not_found)
+    throw Uncompiled("there is no C++ compiler; install the package g++, or name one in CXX");
+  std::string said = read_file(folder_ / "log");
+  said.resize(std::min({said.size(), said.find('\n'), std::size_t{200}}));
+  throw Uncompiled(fmt::format("the C++ compiler failed{}{}", said.empty() ? "" : ": ", said));
+}
+
+}  // namespace taemu

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/engines/judge.hpp"
+
+namespace taemu {
+
+/// The hardware's monitors, for an engine that goes round by round.
+class MonitorBits {
+ public:
+  struct Bit {
+    std::size_t query = 0;
+    Monitor monitor;
+    bool is_deadline = false;
+    Tick due;                   // it samples from this tick on
+    std::vector<CellId> heard;  // granted in the last round
+    std::optional<Cycle> high_from;
+  };
+
+  MonitorBits(const Plan& plan, std::span<const Query> queries);
+
+  /// At the end of FIRE, before the round's writes. A judge that has seen this state and found no witness
+  /// spares a monitor its work.
+  void sample(Gauge& gauge, Cycle fire, const Judge* judge);
+  void after_write(IdRange<CellId> cells);
+  void after_step(CellId channel);
+
+  /// After a closing round, the next tick in which a bit may rise.
+  Tick due() const { return due_; }
+  const std::vector<Bit>& bits() const { return bits_; }
+  /// Goes back to what `bits` once gave.
+  void rewind(const std::vector<Bit>& bits) { bits_ = bits; }
+
+ private:
+  std::vector<Bit> bits_;
+  Readers<std::size_t> readers_;
+  Tick due_ = Tick::never();
+};
+
+}  // namespace taemu

@@ -1,0 +1,181 @@
+#include <random>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "model/network/errors.hpp"
+#include "runtime/engines/emulator.hpp"
+#include "tests/runtime/engines/recording.hpp"
+#include "tests/support/random_setup.hpp"
+
+namespace taemu::testing {
+namespace {
+
+struct Seen {
+  std::string summary;
+  std::string steps;
+  RecordingProbe probe;
+  std::int64_t compiled = 0;
+};
+
+Seen observe(Emulator& emulator, RunOptions options) {
+  Seen seen;
+  options.on_step = [&](const Step& step) { seen.steps += summary_of({step}); };
+  if (options.probe_to > options.probe_from) options.probe = &seen.probe;
+  const RunResult result = emulator.run(options);
+  seen.summary = summary_of(result);
+  seen.compiled = result.compiled_transitions;
+  return seen;
+}
+
+std::string divider_of(Emulator& emulator, const RunOptions& options) {
+  try {
+    return std::to_string(emulator.find_divider(options));
+  } catch (const Refusal& refusal) {
+    return refusal.what();
+  }
+}
+
+/// One network on both engines.
+class Pair {
+ public:
+  Pair(const Example& example, const Settings& settings, Compile compile = Compile::first)
+      : systemc_(example.network(), settings, example.queries, Engine::systemc),
+        native_(example.network(), settings, example.queries, Engine::native, compile) {}
+
+  /// Gives the transitions that ran on machine code.
+  std::int64_t expect_same(const RunOptions& options) {
+    const Seen expected = observe(systemc_, options);
+    const Seen seen = observe(native_, options);
+    EXPECT_EQ(native_.note(), "");
+    EXPECT_EQ(seen.steps, expected.steps);
+    EXPECT_EQ(seen.summary, expected.summary);
+    EXPECT_EQ(seen.probe.changes.size(), expected.probe.changes.size());
+    for (const auto& [wire, changes] : expected.probe.changes)
+      EXPECT_EQ(seen.probe.changes.at(wire), changes) << wire.first << wire.second;
+    return seen.compiled;
+  }
+
+  void expect_same_divider(const RunOptions& options) {
+    EXPECT_EQ(divider_of(native_, options), divider_of(systemc_, options));
+  }
+
+ private:
+  Emulator systemc_;
+  Emulator native_;
+};
+
+/// Each network is run in several ways, since compiling it takes longer than they do.
+void expect_agreement(Generator generate, Compile compile, int count,
+                      const std::vector<std::string>& more = {}) {
+  std::int64_t compiled = 0;
+  count *= thoroughness();
+  for (int seed = 0; seed < count && !::testing::Test::HasFailure(); ++seed) {
+    std::mt19937 random(seed);
+    const auto pick = [&](int choices) { return static_cast<int>(random() % choices); };
+    RandomSetup setup(generate(pick), pick);
+    for (const std::string& formula : more)
+      setup.example.queries.push_back(setup.example.model.read_query(setup.example.snippet(formula)));
+    SCOPED_TRACE(fmt::format("seed {}\n{}{}", seed, setup.text.xta, fmt::join(setup.text.queries, "\n")));
+    Pair pair(setup.example, setup.settings, compile);
+    for (int way = 0; way < (compile == Compile::first ? 8 : 2); ++way) {
+      RunOptions options = setup.options;
+      options.ticks = 1 + pick(150);
+      options.divider = 6 + pick(60);
+      options.seed += way;
+      options.stop_on_fault = pick(4) != 0;
+      options.every_cycle = pick(16) == 0;
+      options.probe_from = Tick{pick(2) * pick(40)};
+      options.probe_to = options.probe_from + (way % 2 == 0 ? 0 : 1 + pick(20));
+      SCOPED_TRACE(fmt::format("way {}", way));
+      compiled += pair.expect_same(options);
+    }
+    pair.expect_same_divider(setup.options);
+  }
+  ::testing::Test::RecordProperty("compiled", std::to_string(compiled));
+  EXPECT_EQ(compiled > 30 * count, compile == Compile::first) << compiled << " ran on machine code";
+}
+
+const std::vector<std::string> measures = {"sup: P0.x, u + v", "inf{P1.l1 && g > 3}: g, P0.x - P1.x",
+                                           "A[] !deadlock || P0.x < 9", "E<> g > 100 && a[u] == 3"};
+
+TEST(Interpreted, AgreesOnRandomNetworks) { expect_agreement(random_network, Compile::never, 200, measures); }
+TEST(Interpreted, AgreesOnRandomBroadcasts) { expect_agreement(random_broadcasts, Compile::never, 50); }
+TEST(Compiled, AgreesOnRandomNetworks) { expect_agreement(random_network, Compile::first, 25, measures); }
+TEST(Compiled, AgreesOnLivelyNetworks) {
+  expect_agreement(random_lively_network, Compile::first, 25, measures);
+}
+TEST(Compiled, AgreesOnRandomBroadcasts) { expect_agreement(random_broadcasts, Compile::first, 12); }
+TEST(Compiled, AgreesOnRandomPrograms) { expect_agreement(random_program, Compile::first, 12); }
+
+const std::string counter = R"(
+  int[0,20000] n;
+  process P() { clock x; state a { x <= 1 }, b; init a;
+    trans a -> a { guard x >= 1 && n < 15000; assign x = 0, n++; }, a -> b { guard n == 15000; }; }
+  system P;)";
+
+TEST(Compiled, LeavesALateWitnessAndALateDeadlockWhereTheyAre) {
+  const Example example(counter, {"E<> n == 9000", "A[] n < 12000 || P.x <= 0", "A[] !deadlock", "sup: n"});
+  EXPECT_GT(Pair(example, example.settings()).expect_same({.ticks = 20'000}), 14'900);
+}
+
+TEST(Compiled, FindsADeadlockThatOnlyTimeBringsAbout) {
+  const Example example(
+      "process P() { clock x; state a, b; init a; trans a -> b { guard x < 50; }; } system P;",
+      {"E<> deadlock", "E<> P.x > 30"});
+  Pair(example, example.settings(Policy::lazy)).expect_same({.ticks = 100});
+}
+
+TEST(Compiled, LeavesALateErrorToTheInterpreter) {
+  for (const std::string update : {"n++", "a[n / 100]++, n++", "n++, a[0] = 1 / (n - 7000)", "n = next(n)"}) {
+    SCOPED_TRACE(update);
+    const Example example(
+        "int[0,9000] n; int a[80]; int next(int i) { assert(i < 8000); return i + 1; }"
+        "process P() { clock x; state s; init s; trans s -> s { guard x >= 1; assign x = 0, " +
+        update + "; }; } system P;");
+    EXPECT_GT(Pair(example, example.settings()).expect_same({.ticks = 10'000}), 6'900);
+  }
+}
+
+TEST(Compiled, WarnsOfAnEdgeThatWouldFailAndIsNeverGranted) {
+  const Example example(R"(int[0,9000] n; int[0,5000] copy;
+    process P() { clock x; state s; init s;
+      trans s -> s { guard x >= 1; assign x = 0, n++; }, s -> s { guard x >= 1; assign copy = n; }; }
+    system P;)");
+  EXPECT_GT(Pair(example, example.settings()).expect_same({.ticks = 6'000}), 4'900);
+}
+
+TEST(Compiled, RefusesAnEndlessLoop) {
+  const Example example(R"(int n; void f() { n++; while (n == 50) { } }
+    process P() { clock x; state s; init s; trans s -> s { guard x >= 1; assign x = 0, f(); }; } system P;)");
+  Emulator emulator(example.network(), example.settings(), {}, Engine::native, Compile::first);
+  EXPECT_THROW(emulator.run({.ticks = 100}), Refusal);
+}
+
+TEST(Compiled, HandlesMoreProcessesAndEdgesThanAWordHasBits) {
+  const Example example(R"(
+    typedef int[0,69] id_t; chan pass[id_t]; broadcast chan all; int[0,69] last; int[0,999] seen[id_t];
+    process Hub() { clock x; state s { x <= 2 }; init s;
+      trans s -> s { select i : id_t; guard x >= 1 && i != last; sync pass[i]!; assign x = 0, last = i; },
+            s -> s { guard x >= 2; sync all!; assign x = 0; }; }
+    process Spoke(const id_t id) { clock y; state idle, busy { y <= 90 }; init idle;
+      trans idle -> busy { sync pass[id]?; assign y = 0, seen[id] = (seen[id] + 1) % 1000; },
+            busy -> idle { guard y >= 80; }, busy -> idle { guard id % 9 == 0; sync all?; }; }
+    system Spoke, Hub;)",
+                        {"E<> seen[69] == 3"});
+  for (const Policy policy : {Policy::eager, Policy::random})
+    EXPECT_GT(Pair(example, example.settings(policy)).expect_same({.ticks = 1000, .divider = 300}), 500);
+}
+
+TEST(Compiled, StopsWhenAsked) {
+  const Example example(counter);
+  Emulator emulator(example.network(), example.settings(), {}, Engine::native, Compile::first);
+  const RunResult result =
+      emulator.run({.ticks = 20'000, .should_stop = [](Tick now) { return now.count > 100; }});
+  EXPECT_FALSE(result.finished);
+  EXPECT_LT(result.ticks, 10'000);
+  EXPECT_EQ(result.transitions, result.ticks - 1);
+}
+
+}  // namespace
+}  // namespace taemu::testing
