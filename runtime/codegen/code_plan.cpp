@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "model/network/walk.hpp"
 #include "model/tester/monitor.hpp"
 #include "model/tester/offers.hpp"
 #include "runtime/codegen/foresight.hpp"
@@ -14,11 +15,10 @@ namespace {
 
 constexpr std::int32_t word_bits = 64;
 
-// Past these, the compiler would take minutes, or the frames would not fit the stack.
+// Past these, the compiler would take minutes.
 constexpr std::int64_t most_edges = 10'000;
 constexpr std::int64_t most_processes = 2'000;
 constexpr std::int64_t most_pairs = 2'000'000;
-constexpr std::int64_t most_locals = 16'384;
 
 /// A fused sender's code grows with its audience.
 constexpr std::size_t most_fused_listeners = 32;
@@ -36,9 +36,6 @@ const Plan& within_limits(const Plan& plan) {
     if (edge.sync && edge.sync->sends) plan.conflicts.audiences().for_each(edge, [&](EdgeId) { ++pairs; });
   }
   limit(pairs, most_pairs, "pairs of a sender and a listener");
-  std::int64_t locals = 0;
-  for (const Function& function : network.functions) locals += function.frame_size;
-  limit(locals, most_locals, "cells in the locals of its functions");
   return plan;
 }
 
@@ -80,10 +77,24 @@ bool can_fuse(const CodePlan& code_plan, EdgeId id) {
          std::all_of(own.audience.begin(), own.audience.end(), is_plain);
 }
 
+/// The code takes `deadlock` as false, and the state after its last step is judged again. That serves only a
+/// query with no memory, and only if no step can follow a deadlock.
+void check_deadlock(const Network& network, const Query& query) {
+  if (!mentions_deadlock(network, query)) return;
+  if (!std::holds_alternative<Reachability>(query.form))
+    throw Uncompiled("a deadline, a `sup` or an `inf` mentions `deadlock`");
+  // Such a guard can stop time between two ticks, where the tester does not look.
+  for (const Edge& edge : network.edges) {
+    if (!edge.sync || !network.types[edge.sync->channel.type].urgent) continue;
+    walk_all<ClockBound>(network, edge.guard, [](const ClockBound&, ExprId) {
+      throw Uncompiled("a query mentions `deadlock`, and an urgent channel has a clock guard");
+    });
+  }
+}
+
 void add_readings(CodePlan& code_plan, const Query& query) {
   const auto* extremum = std::get_if<Extremum>(&query.form);
-  if (mentions_deadlock(code_plan.network, query) && !std::holds_alternative<Reachability>(query.form))
-    throw Uncompiled("a deadline, a `sup` or an `inf` mentions `deadlock`");
+  check_deadlock(code_plan.network, query);
   for (const QueryPart& part : parts_of(code_plan.network, query))
     code_plan.readings.emplace_back(part.expression);
   for (const ExprId expression : expressions_of(query)) {

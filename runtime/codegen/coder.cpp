@@ -117,6 +117,7 @@ std::string Coder::code(const Call& node) {
   const Function& function = network_.functions[node.function];
   std::string result = let("int", "0");
   const std::string frame = out_.fresh_name();
+  out_.add_frame(function.frame_size + 1);
   out_.line("{{ spend(k, m, 1); Word {}[{}] = {{}};", frame, function.frame_size + 1);
   std::string references;
   for (std::size_t i = 0; i < node.arguments.size(); ++i) {

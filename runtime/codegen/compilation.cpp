@@ -19,11 +19,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Runs in the source's folder. The shell's input is the folder's lock, which so lasts as long as it works.
+/// Takes the source's folder. The shell's input is the folder's lock, which so lasts as long as it works.
 /// `CXX` may hold flags, as it does for make.
-constexpr std::string_view script =
-    "TMPDIR=. ${CXX:-c++} -std=c++17 -O2 -fwrapv -fPIC -fvisibility=hidden -shared -nostdlib -pipe -w "
-    "network.cpp -o unfinished.so </dev/null >log 2>&1 && mv unfinished.so network.so";
+constexpr std::string_view script = R"(
+  TMPDIR=$1 ${CXX:-c++} -std=c++17 -O2 -fwrapv -fPIC -fvisibility=hidden -shared -nostdlib -pipe -w \
+    "$1/network.cpp" -o "$1/unfinished.so" </dev/null >"$1/log" 2>&1 &&
+  cd "$1" && cksum <unfinished.so >checksum && mv unfinished.so network.so)";
 
 constexpr std::size_t most_cached = 200;
 
@@ -66,7 +67,7 @@ Compilation::Compilation(std::string source) : source_(std::move(source)) {
   // Machines of several kinds may share a home folder.
   utsname system{};
   uname(&system);
-  source_ += fmt::format("// {}: {}\n", &system.machine[0], script);
+  source_ += fmt::format("/* {}: {} */\n", &system.machine[0], script);
 }
 
 Compilation::~Compilation() {
@@ -106,17 +107,19 @@ void Compilation::choose_folder() {
 
 void Compilation::start(int lock) {
   write_file(folder_ / "network.cpp", source_);
-  compiler_ = start_program({"/bin/sh", "-c", std::string(script)}, folder_, lock);
+  compiler_ = start_program({"/bin/sh", "-c", std::string(script), "sh", folder_}, lock);
   starter_ = getpid();
 }
 
 const machine::Code* Compilation::load() {
-  // The name is only a hash, and the wrong network's code would give the wrong verdicts.
-  const bool is_ours = read_file(folder_ / "network.cpp") == source_;
+  // The name is only a hash, and damaged code or another network's could crash, or give wrong verdicts.
+  const bool is_ours = read_file(folder_ / "network.cpp") == source_ &&
+                       run_program({"/bin/sh", "-c", "cksum <network.so"}, {.output_bytes = 100}, folder_).out ==
+                           read_file(folder_ / "checksum");
   if (is_ours) library_ = dlopen((folder_ / "network.so").c_str(), RTLD_NOW | RTLD_LOCAL);
   const void* code = library_ == nullptr ? nullptr : dlsym(library_, code_symbol);
   if (code != nullptr) return static_cast<const machine::Code*>(code);
-  const std::string cause = is_ours ? dlerror() : "the cache held another network's";
+  const std::string cause = is_ours ? dlerror() : "the copy in the cache was damaged";
   fs::remove(folder_ / "network.so");
   throw Uncompiled(fmt::format("its machine code cannot be loaded ({})", cause));
 }

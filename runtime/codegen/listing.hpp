@@ -22,12 +22,21 @@ class Listing {
       throw Uncompiled(fmt::format("the network makes more than {} MB of code", most_megabytes));
   }
 
+  /// Counts the frame of one more call. No function is recursive, so all of them together bound the stack.
+  void add_frame(std::int64_t cells) {
+    constexpr std::int64_t most_cells = 250'000;
+    frames_ += cells;
+    if (frames_ > most_cells)
+      throw Uncompiled(fmt::format("the network's calls have more than {} cells of locals", most_cells));
+  }
+
   std::string fresh_name() { return fmt::format("t{}", names_++); }
 
   std::string text;
 
  private:
   std::int64_t names_ = 0;
+  std::int64_t frames_ = 0;
 };
 
 /// The word that holds a bit of the region at this offset, and the bit within it.

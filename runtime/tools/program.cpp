@@ -133,9 +133,9 @@ ProgramResult run_program(const std::vector<std::string>& arguments, const Progr
   return result;
 }
 
-int start_program(const std::vector<std::string>& arguments, const std::filesystem::path& folder, int input) {
+int start_program(const std::vector<std::string>& arguments, int input) {
   pid_t child = 0;
-  if (const int error = spawn(child, arguments, folder, {input, nowhere, nowhere}))
+  if (const int error = spawn(child, arguments, {}, {input, nowhere, nowhere}))
     throw std::system_error(error, std::generic_category(), "cannot start " + arguments.front());
   return child;
 }

@@ -40,7 +40,7 @@ ProgramResult run_program(const std::vector<std::string>& arguments, const Progr
 
 /// Starts a program that reads the descriptor `input` and prints nowhere. Gives its process id, which is also
 /// its group's; the caller ends it and waits for it. Throws std::system_error.
-int start_program(const std::vector<std::string>& arguments, const std::filesystem::path& folder, int input);
+int start_program(const std::vector<std::string>& arguments, int input);
 
 /// Such as "ended with status 1", for a program that exited or was signalled.
 std::string ending_text(const ProgramResult& result);

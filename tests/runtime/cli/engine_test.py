@@ -32,7 +32,7 @@ class Compiler(ProgramTest):
         return " ".join(note for note in result.report["notes"] if note not in self.expected.report["notes"])
 
     def compiler(self, script):
-        """`CXX` is split at spaces, so the script is found through the path."""
+        """`CXX` is split at spaces, which this folder's name has, so the script is found through the path."""
         self.write("fake-c++", f"#!/bin/sh\n{script}\n").chmod(0o755)
         return {"CXX": "fake-c++", "PATH": f"{self.folder}:{os.environ['PATH']}"}
 
@@ -68,7 +68,7 @@ class Compiler(ProgramTest):
     def test_a_damaged_cache_is_not_trusted_and_heals(self):
         self.notes_of()
         for name in ("network.so", "network.cpp"):
-            next(self.cache.glob(f"*/{name}")).write_text("damaged")
+            os.truncate(next(self.cache.glob(f"*/{name}")), 5000)
             self.assertIn("cannot be loaded", self.notes_of())
             self.assertEqual(self.notes_of(), "")
 
