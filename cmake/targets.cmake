@@ -5,11 +5,17 @@ if(CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
+# Most of the time of the compiler and of clang-tidy goes into the libraries' headers, so a target's files are
+# compiled several at a time. Names in unnamed namespaces must therefore differ within a target.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
+
 function(taemu_warnings target)
-  # g++ 12 reports a false -Wrestrict for "text" + std::string in C++20 (GCC bug 105329).
+  # g++ 12 reports a false -Wrestrict for "text" + std::string in C++20 (GCC bug 105329). It also takes a .cpp file that is
+  # compiled with others for a header, and so warns of its unnamed namespace.
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${TAEMU_WERROR}>:-Werror>)
+    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-subobject-linkage>" $<$<BOOL:${TAEMU_WERROR}>:-Werror>)
   # These depend on the optimiser, and g++ 13 raises them falsely inside its own std::variant and std::vector.
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
     target_compile_options(${target} PRIVATE -Wno-error=maybe-uninitialized -Wno-error=array-bounds)

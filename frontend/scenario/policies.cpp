@@ -30,7 +30,7 @@ Coverage coverage_of(const PolicyRule& rule, const Network& network) {
   return coverage;
 }
 
-std::string advice_for(const std::string& name, const Network& network) {
+std::string advice_on_target(const std::string& name, const Network& network) {
   constexpr std::size_t most_shown = 12;
   std::set<std::string> known{"default"};
   for (const Process& process : network.processes) {
@@ -52,7 +52,7 @@ Table<ProcessId, Policy> assign_policies(const Sources& sources, const RunSpec& 
     throw BadInput(diagnose(
         sources, rule.name.origin, Code::unknown_name,
         fmt::format("the policy names '{}', which is no process or template of the system", rule.name.value),
-        advice_for(rule.name.value, network)));
+        advice_on_target(rule.name.value, network)));
   }
   std::stable_sort(coverages.begin(), coverages.end(),
                    [](const Coverage& a, const Coverage& b) { return a.rank() < b.rank(); });

@@ -17,3 +17,4 @@ taemu_library(uppaal
   PUBLIC taemu_diagnostics taemu_network
   PRIVATE taemu_semantics pugixml::pugixml)
 target_include_directories(taemu_uppaal SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+set_source_files_properties(${FLEX_lexer_OUTPUTS} ${BISON_grammar_OUTPUTS} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -12,17 +12,18 @@
 namespace taemu::uppaal {
 namespace {
 
-using Kind = syntax::Statement::Kind;
+using StatementKind = syntax::Statement::Kind;
 
 bool always_returns(const syntax::Statement& statement) {
   const std::vector<syntax::Statement>& inner = statement.statements;
   switch (statement.kind) {
-    case Kind::skipped:
-    case Kind::leave: return true;
-    case Kind::block:
-    case Kind::do_loop:
-    case Kind::for_each: return std::any_of(inner.begin(), inner.end(), always_returns);
-    case Kind::branch: return inner.size() == 2 && std::all_of(inner.begin(), inner.end(), always_returns);
+    case StatementKind::skipped:
+    case StatementKind::leave: return true;
+    case StatementKind::block:
+    case StatementKind::do_loop:
+    case StatementKind::for_each: return std::any_of(inner.begin(), inner.end(), always_returns);
+    case StatementKind::branch:
+      return inner.size() == 2 && std::all_of(inner.begin(), inner.end(), always_returns);
     default: return false;
   }
 }
@@ -46,7 +47,7 @@ struct Body {
   StatementId block(Scope& scope, const syntax::Statement& node) const {
     Block lowered;
     for (const syntax::Statement& inner : node.statements) {
-      if (inner.kind == Kind::declare) {
+      if (inner.kind == StatementKind::declare) {
         builder.attempt_declaration(*inner.variables, [&] { declare(scope, *inner.variables, lowered); });
       } else {
         builder.attempt([&] { lowered.statements.push_back(statement(scope, inner)); });
@@ -57,16 +58,16 @@ struct Body {
 
   StatementId statement(const Scope& scope, const syntax::Statement& node) const {
     switch (node.kind) {
-      case Kind::evaluate: return evaluate(checker(scope).effect(node.expressions[0]), node.origin);
-      case Kind::assertion:
+      case StatementKind::evaluate: return evaluate(checker(scope).effect(node.expressions[0]), node.origin);
+      case StatementKind::assertion:
         return builder.add(Assert{checker(scope).integer(node.expressions[0])}, node.origin);
-      case Kind::branch: return branch(scope, node);
-      case Kind::while_loop:
-      case Kind::do_loop: return loop(scope, node);
-      case Kind::for_loop: return for_loop(scope, node);
-      case Kind::for_each: return for_each(scope, node);
-      case Kind::leave: return leave(scope, node);
-      case Kind::skipped: throw FollowOn{};
+      case StatementKind::branch: return branch(scope, node);
+      case StatementKind::while_loop:
+      case StatementKind::do_loop: return loop(scope, node);
+      case StatementKind::for_loop: return for_loop(scope, node);
+      case StatementKind::for_each: return for_each(scope, node);
+      case StatementKind::leave: return leave(scope, node);
+      case StatementKind::skipped: throw FollowOn{};
       default: break;
     }
     Scope inner(&scope);
@@ -81,7 +82,7 @@ struct Body {
 
   StatementId loop(const Scope& scope, const syntax::Statement& node) const {
     return builder.add(Loop{checker(scope).integer(node.expressions[0]), statement(scope, node.statements[0]),
-                            node.kind == Kind::while_loop},
+                            node.kind == StatementKind::while_loop},
                        node.origin);
   }
 

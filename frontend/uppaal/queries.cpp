@@ -12,7 +12,7 @@
 namespace taemu::uppaal {
 namespace {
 
-using Kind = syntax::Query::Kind;
+using QueryKind = syntax::Query::Kind;
 
 /// A kind of query that taemu does not judge, known by how it starts.
 struct Foreign {
@@ -97,18 +97,18 @@ Extremum::Measure measure_of(Builder& builder, Checker& checker, const syntax::E
 
 Query::Form form_of(Builder& builder, Checker& checker, const syntax::Query& query) {
   const ExprId premise = query.premise ? checker.constraint(*query.premise).id : ExprId{};
-  if (query.kind == Kind::sup || query.kind == Kind::inf) {
-    Extremum extremum{query.kind == Kind::sup, premise};
+  if (query.kind == QueryKind::sup || query.kind == QueryKind::inf) {
+    Extremum extremum{query.kind == QueryKind::sup, premise};
     for (const syntax::Expr& expr : query.operands)
       extremum.measures.push_back(measure_of(builder, checker, expr));
     return extremum;
   }
   const ExprId goal = checker.constraint(query.operands[0]).id;
   switch (query.kind) {
-    case Kind::eventually: return Liveness{Liveness::Kind::eventually, goal};
-    case Kind::possibly_always: return Liveness{Liveness::Kind::possibly_always, goal};
-    case Kind::leads_to: return Liveness{Liveness::Kind::leads_to, goal, premise};
-    default: return Reachability{query.kind == Kind::invariantly, goal};
+    case QueryKind::eventually: return Liveness{Liveness::Kind::eventually, goal};
+    case QueryKind::possibly_always: return Liveness{Liveness::Kind::possibly_always, goal};
+    case QueryKind::leads_to: return Liveness{Liveness::Kind::leads_to, goal, premise};
+    default: return Reachability{query.kind == QueryKind::invariantly, goal};
   }
 }
 

@@ -66,8 +66,8 @@ NodeId Builder::choose(NodeId when, NodeId then, NodeId otherwise) {
 }
 
 NodeId Builder::choose(std::span<const Arm> arms, NodeId otherwise) {
-  for (auto arm = arms.rbegin(); arm != arms.rend(); ++arm)
-    otherwise = choose(arm->when, arm->value, otherwise);
+  for (std::size_t i = arms.size(); i > 0; --i)
+    otherwise = choose(arms[i - 1].when, arms[i - 1].value, otherwise);
   return otherwise;
 }
 

@@ -49,7 +49,7 @@ Bounds quotients(Bounds left, Bounds right) {
 }
 
 Bounds remainders(Bounds left, Bounds right) {
-  const std::int64_t most = std::max<std::int64_t>({~right.low, std::max<std::int64_t>(right.high, 1) - 1});
+  const auto most = std::max<std::int64_t>({~right.low, std::max<std::int64_t>(right.high, 1) - 1});
   return {std::clamp<std::int64_t>(left.low, -most, 0), std::clamp<std::int64_t>(left.high, 0, most)};
 }
 

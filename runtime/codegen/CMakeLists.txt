@@ -18,3 +18,4 @@ taemu_library(codegen
           source.cpp ${CMAKE_CURRENT_BINARY_DIR}/prelude_text.cpp
   PUBLIC taemu_tester taemu_tools
   PRIVATE ${CMAKE_DL_LIBS})
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/prelude_text.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

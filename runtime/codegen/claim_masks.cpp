@@ -6,8 +6,6 @@
 namespace taemu {
 namespace {
 
-constexpr std::int32_t word_bits = 64;
-
 /// The bit for "at most one grant enters a committed location" and, with priorities, "at most one at all".
 constexpr std::int32_t exclusive_bit = 0;
 

@@ -7,6 +7,8 @@
 
 namespace taemu {
 
+constexpr std::int32_t word_bits = 64;
+
 /// One word of what an offer reads and writes. It conflicts with earlier offers if it writes a bit that they
 /// read or write, or reads one that they write.
 struct Claim {

@@ -13,8 +13,6 @@
 namespace taemu {
 namespace {
 
-constexpr std::int32_t word_bits = 64;
-
 // Past these, the compiler would take minutes.
 constexpr std::int64_t most_edges = 10'000;
 constexpr std::int64_t most_processes = 2'000;

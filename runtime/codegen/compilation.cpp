@@ -113,9 +113,10 @@ void Compilation::start(int lock) {
 
 const machine::Code* Compilation::load() {
   // The name is only a hash, and damaged code or another network's could crash, or give wrong verdicts.
-  const bool is_ours = read_file(folder_ / "network.cpp") == source_ &&
-                       run_program({"/bin/sh", "-c", "cksum <network.so"}, {.output_bytes = 100}, folder_).out ==
-                           read_file(folder_ / "checksum");
+  const bool is_ours =
+      read_file(folder_ / "network.cpp") == source_ &&
+      run_program({"/bin/sh", "-c", "cksum <network.so"}, {.output_bytes = 100}, folder_).out ==
+          read_file(folder_ / "checksum");
   if (is_ours) library_ = dlopen((folder_ / "network.so").c_str(), RTLD_NOW | RTLD_LOCAL);
   const void* code = library_ == nullptr ? nullptr : dlsym(library_, code_symbol);
   if (code != nullptr) return static_cast<const machine::Code*>(code);

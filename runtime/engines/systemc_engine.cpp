@@ -37,12 +37,12 @@ struct Design {
 };
 
 /// Makes a new design's context the current one, for as long as it lives.
-class Kernel {
+class CurrentContext {
  public:
-  explicit Kernel(bool takes_apart) : takes_apart_(takes_apart) {}
-  Kernel(const Kernel&) = delete;
-  Kernel& operator=(const Kernel&) = delete;
-  ~Kernel() {
+  explicit CurrentContext(bool takes_apart) : takes_apart_(takes_apart) {}
+  CurrentContext(const CurrentContext&) = delete;
+  CurrentContext& operator=(const CurrentContext&) = delete;
+  ~CurrentContext() {
     if (!takes_apart_) abandoned.push_back(std::move(design));
     design.reset();
     sc_core::sc_curr_simcontext = outer_;
@@ -63,14 +63,14 @@ RunResult run_systemc(const Plan& plan, std::span<const Query> queries, const Ru
   Interpreter interpreter(plan.dependencies, plan.settings.resolution);
   Recorder recorder(plan, interpreter, queries, options);
 
-  const Kernel kernel(plan.network.processes.size() <= most_processes_to_take_apart);
+  const CurrentContext current(plan.network.processes.size() <= most_processes_to_take_apart);
   // Kernel time counts half cycles, which is exact at any frequency. The trace turns it into real time.
-  BaseClock& clock = kernel.design->clock.emplace(sc_core::sc_time::from_value(2), options.every_cycle);
-  Tester& tester = kernel.design->tester.emplace(
+  BaseClock& clock = current.design->clock.emplace(sc_core::sc_time::from_value(2), options.every_cycle);
+  Tester& tester = current.design->tester.emplace(
       "tester", clock, Tester::Setup{plan, queries, options.divider, options.seed}, interpreter, recorder);
   if (options.probe != nullptr) {
-    kernel.design->tracer.emplace("tracer", clock, plan, tester, *options.probe, options.divider,
-                                  options.probe_from, options.probe_to);
+    current.design->tracer.emplace("tracer", clock, plan, tester, *options.probe, options.divider,
+                                   options.probe_from, options.probe_to);
   }
   sc_core::sc_start();
   clock.rethrow();

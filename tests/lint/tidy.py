@@ -1,7 +1,7 @@
 """Usage: tidy.py BUILD_FOLDER CLANG_TIDY [ARGUMENT...]
 
-Runs clang-tidy on all cores, on each file of the build that is not generated. A file that has passed is
-left out until it, a header that it includes, its flags, the checks or clang-tidy change.
+Runs clang-tidy on all cores, on each unit of the build that holds our own files. A unit that has passed is
+left out until a file that it includes, its flags, the checks or clang-tidy change.
 """
 import functools
 import hashlib
@@ -45,14 +45,16 @@ def passes(unit: dict[str, str], tidy: list[str], version: str, cache: Path) -> 
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
     # The flags are those of g++, whose warnings are the build's business.
-    tidy = [*sys.argv[2:], "-p", str(build), "--quiet", "--extra-arg=-w"]
+    tidy = [*sys.argv[2:], "-p", str(build), "--quiet", f"--config-file={SETTINGS}", "--extra-arg=-w"]
     version = subprocess.check_output([tidy[0], "--version"], text=True)
     cache = build / "tidy-passed"
     cache.mkdir(exist_ok=True)
 
     listed = json.loads((build / "compile_commands.json").read_text())
-    units = [unit for unit in listed if build not in Path(unit["file"]).resolve().parents]
-    print(f"clang-tidy: checking {len(units)} files", flush=True)
+    paths = [Path(unit["file"]).resolve() for unit in listed]
+    units = [unit for unit, path in zip(listed, paths)
+             if build not in path.parents or path.parent.name == "Unity"]
+    print(f"clang-tidy: checking {len(units)} units", flush=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(lambda unit: passes(unit, tidy, version, cache), units))
     print(f"clang-tidy: {results.count(True)} passed, {results.count(False)} failed")

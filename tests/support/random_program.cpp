@@ -22,9 +22,9 @@ item turned(item in) { in.on = !in.on; in.v[3] = -in.v[2 + k]; return in; }
 )";
 
 /// Fills in patterns, where E stands for an expression, S for a statement and L for a local.
-class Writer {
+class ProgramWriter {
  public:
-  explicit Writer(const std::function<int(int)>& pick) : pick_(pick) {}
+  explicit ProgramWriter(const std::function<int(int)>& pick) : pick_(pick) {}
 
   RandomNetwork program() {
     std::string xta = declarations;
@@ -142,6 +142,6 @@ class Writer {
 
 }  // namespace
 
-RandomNetwork random_program(const std::function<int(int)>& pick) { return Writer(pick).program(); }
+RandomNetwork random_program(const std::function<int(int)>& pick) { return ProgramWriter(pick).program(); }
 
 }  // namespace taemu::testing

@@ -132,7 +132,8 @@ TEST(Compiled, DoesNotRunPastADeadlockBetweenTwoTicks) {
       trans i -> a { guard x >= 2; }, a -> b { guard x > 3; sync u!; }, a -> c { guard x >= 4; },
             c -> c { guard x >= 5; assign x = 0; }; }
     process Q() { state a; init a; trans a -> a { sync u?; }; }
-    system P, Q;)", {"A[] !deadlock"});
+    system P, Q;)",
+                        {"A[] !deadlock"});
   Emulator emulator(example.network(), example.settings(), example.queries, Engine::native, Compile::first);
   EXPECT_EQ(emulator.run({.ticks = 30}).observations[0].witness.value().tick, Tick{2});
   EXPECT_THAT(emulator.note(), ::testing::HasSubstr("an urgent channel has a clock guard"));
@@ -141,9 +142,10 @@ TEST(Compiled, DoesNotRunPastADeadlockBetweenTwoTicks) {
 TEST(Compiled, LeavesCallsThatWouldOverflowTheStackToTheInterpreter) {
   std::string call = "n";
   for (int depth = 0; depth < 70; ++depth) call = fmt::format("f({})", call);
-  const Example example("int n; int f(int v) { int a[16000]; a[v] = v; return a[v] + 1; }"
-                        "process P() { clock x; state s; init s; trans s -> s { guard x >= 1; assign x = 0, n = " +
-                        call + "; }; } system P;");
+  const Example example(
+      "int n; int f(int v) { int a[16000]; a[v] = v; return a[v] + 1; }"
+      "process P() { clock x; state s; init s; trans s -> s { guard x >= 1; assign x = 0, n = " +
+      call + "; }; } system P;");
   Emulator emulator(example.network(), example.settings(), {}, Engine::native, Compile::first);
   EXPECT_EQ(emulator.run({.ticks = 3}).transitions, 2);
   EXPECT_THAT(emulator.note(), ::testing::HasSubstr("cells of locals"));
