@@ -174,11 +174,12 @@ class Broadcast {
       Choices choices = firsts_;
       NodeId exists = Builder::one;
       std::size_t digits = number;
-      for (auto i = choosers_.rbegin(); i != choosers_.rend(); ++i) {
-        const std::size_t rank = digits % ranked[*i].size();
-        digits /= ranked[*i].size();
-        choices[*i] = ranked[*i][rank];
-        if (rank > 0) exists = d_.both(exists, d_.any(choices[*i]));
+      for (std::size_t place = choosers_.size(); place > 0; --place) {
+        const std::size_t i = choosers_[place - 1];
+        const std::size_t rank = digits % ranked[i].size();
+        digits /= ranked[i].size();
+        choices[i] = ranked[i][rank];
+        if (rank > 0) exists = d_.both(exists, d_.any(choices[i]));
       }
       const Objection objection = attempt(choices).all;
       const NodeId allowed = d_.both(exists, d_.either(objection.broken, d_.invert(objection.blocked)));

@@ -1,5 +1,6 @@
 #include "model/lowering/dice.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace taemu::hw {
@@ -57,6 +58,7 @@ NodeId Generators::nap_length(Storage& storage, ProcessId owner) {
     by_patience[d.plan.random->patience(owner, location)].push_back(storage.is_in(owner, location));
   const auto in_this_location = [&](std::int64_t less) {
     std::vector<Arm> arms;
+    arms.reserve(by_patience.size());
     for (const auto& [patience, here] : by_patience)
       arms.push_back({d.any(here), d.constant(patience - less)});
     return d.choose(std::span(arms).subspan(1), arms.front().value);
@@ -85,8 +87,8 @@ void Generators::connect(const Timebase& timebase, NodeId commits, const Table<E
     std::vector<Arm> arms{{d.any(leaves), Builder::zero}};
     // A tick's closing round may end with its last cycle, and then the nap is at once a tick shorter.
     NodeId left = dice.nap;
-    for (auto arm = dice.naps.rbegin(); arm != dice.naps.rend(); ++arm)
-      left = d.choose(d.both(commits, arm->when), arm->value, left);
+    std::for_each(dice.naps.rbegin(), dice.naps.rend(),
+                  [&](const Arm& arm) { left = d.choose(d.both(commits, arm.when), arm.value, left); });
     const NodeId counts = d.both(timebase.tick_ends, d.nonzero(left));
     arms.push_back({Builder::one, d.apply(Op::subtract, left, counts)});
     d.drive(dice.nap, arms);

@@ -142,10 +142,11 @@ NodeId Executor::leave(const Function& function) {
   if (function.result) fail(Builder::one);
   path_.stack.resize(frame_.first);
   NodeId result = Builder::zero;
-  for (auto exit = frame_.exits.rbegin(); exit != frame_.exits.rend(); ++exit) {
-    const NodeId taken = exit->path.active;
-    result = path_.has_ended() ? exit->value : draft_.choose(taken, exit->value, result);
-    path_ = join(draft_, taken, std::move(exit->path), std::move(path_));
+  for (std::size_t i = frame_.exits.size(); i > 0; --i) {
+    auto& exit = frame_.exits[i - 1];
+    const NodeId taken = exit.path.active;
+    result = path_.has_ended() ? exit.value : draft_.choose(taken, exit.value, result);
+    path_ = join(draft_, taken, std::move(exit.path), std::move(path_));
   }
   if (path_.has_ended() || !function.result) return Builder::zero;
   path_.active = Builder::one;

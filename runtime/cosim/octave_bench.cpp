@@ -93,7 +93,7 @@ std::vector<ExportFile> octave_bench(const Bench& bench) {
                           signal.instance, variable));
   }
   declarations.emplace_back("$upscope $end $enddefinitions $end");
-  const std::string lines = fmt::format("\"{}\\n\"", fmt::join(declarations, "\\n\" ...\n  \""));
+  const std::string lines = fmt::format(R"("{}\n")", fmt::join(declarations, "\\n\" ...\n  \""));
   const std::string address = fmt::format(", int64(mod(cycle, {}))", bench.addresses);
   return {{"bench.m",
            stand_ins + fmt::format(loop, fmt::arg("declarations", lines),

@@ -266,8 +266,8 @@ class ModulePrinter {
     for (const Output& output : circuit_.outputs) {
       const Shape shape{std::max(1, output.width / static_cast<int>(output.parts.size()))};
       std::vector<std::string> parts;
-      for (auto part = output.parts.rbegin(); part != output.parts.rend(); ++part)
-        parts.push_back(expressions_.print(*part, shape).text);
+      for (std::size_t i = output.parts.size(); i > 0; --i)
+        parts.push_back(expressions_.print(output.parts[i - 1], shape).text);
       body_.add(parts.size() == 1 ? fmt::format("assign {} = {};", output.name, parts.front())
                                   : fmt::format("assign {} = {{{}}};", output.name, fmt::join(parts, ", ")));
     }

@@ -243,7 +243,8 @@ Tick Kernel::close(Tick tick, bool slips) {
   for (std::int32_t word = 0; word < words_; ++word) {
     if (!slips) board_.set_bits(map_.served + word, 0);
     for_each_bit(std::exchange(touched_[word], 0), [&](int bit) {
-      agenda_.set(64 * word + bit, tick_from({board_.memory[map_.alarms + 64 * word + bit]}));
+      const std::int32_t process = 64 * word + bit;
+      agenda_.set(process, tick_from({board_.memory[map_.alarms + process]}));
     });
   }
   return slips ? tick + 1 : std::min({agenda_.next(), late_.due(), tick_from(board_.stable_until())});

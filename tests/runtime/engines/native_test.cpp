@@ -85,7 +85,7 @@ void expect_agreement(Generator generate, Compile compile, int count,
       options.seed += way;
       options.stop_on_fault = pick(4) != 0;
       options.every_cycle = pick(16) == 0;
-      options.probe_from = Tick{pick(2) * pick(40)};
+      options.probe_from = Tick{pick(2) == 0 ? 0 : pick(40)};
       options.probe_to = options.probe_from + (way % 2 == 0 ? 0 : 1 + pick(20));
       SCOPED_TRACE(fmt::format("way {}", way));
       compiled += pair.expect_same(options);
@@ -93,7 +93,7 @@ void expect_agreement(Generator generate, Compile compile, int count,
     pair.expect_same_divider(setup.options);
   }
   ::testing::Test::RecordProperty("compiled", std::to_string(compiled));
-  EXPECT_EQ(compiled > 30 * count, compile == Compile::first) << compiled << " ran on machine code";
+  EXPECT_EQ(compiled / count > 30, compile == Compile::first) << compiled << " ran on machine code";
 }
 
 const std::vector<std::string> measures = {"sup: P0.x, u + v", "inf{P1.l1 && g > 3}: g, P0.x - P1.x",
