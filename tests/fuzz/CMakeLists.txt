@@ -2,6 +2,7 @@
 taemu_library(fuzz_targets
   SOURCES fuzzer.cpp targets.cpp
   PRIVATE taemu_scenario taemu_tester taemu_uppaal taemu_verifyta)
+set_source_files_properties(fuzzer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 taemu_test(fuzz SOURCES replay_test.cpp LINK taemu_fuzz_targets)
 
 if(TAEMU_FUZZER)
