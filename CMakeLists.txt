@@ -18,11 +18,11 @@ include(cmake/systemc.cmake)
 find_package(fmt REQUIRED)
 
 foreach(folder
-    model/network model/semantics model/tester model/systemc model/circuit model/lowering
-    frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario frontend/lint
+    model/network model/semantics model/tester model/systemc model/circuit model/lowering model/zones
+    frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario frontend/lint frontend/steps
     runtime/codegen runtime/kernel runtime/engines runtime/verdicts runtime/trace runtime/flat
     runtime/report runtime/tools runtime/export runtime/cosim runtime/synth
-    runtime/campaign runtime/cli)
+    runtime/replay runtime/campaign runtime/verify runtime/cli)
   add_subdirectory(${folder})
 endforeach()
 

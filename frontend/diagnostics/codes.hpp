@@ -21,6 +21,9 @@ enum class Code : std::uint8_t {
   bad_log,
   verifyta_failed,
   doubtful_reference,
+  stale_reference,
+  reachable_error,
+  bad_steps,
   cannot_run,
   usage,
   // Found by `taemu lint` alone

@@ -42,13 +42,6 @@ void set_constant_text(Scenario& scenario, const Snippet& value) {
   set_constant(scenario, {without_spaces(value.text.substr(0, equals))}, value.text.substr(equals + 1));
 }
 
-void set_reference(Scenario& scenario, const Snippet& value) {
-  scenario.reference = parse_word<ReferenceSource>(value.text);
-  if (scenario.reference == ReferenceSource::checker)
-    throw unavailable(fmt::format("the reference '{}'", value.text),
-                      "use auto, none, verifyta, log or model");
-}
-
 void set_format(Scenario& scenario, const Snippet& value) {
   scenario.trace.fst = parse_choice(value.text, words("vcd", "fst")) == 1;
 }
@@ -102,7 +95,7 @@ constexpr std::array table{
     Setting{"", "engine", [](Scenario& s, Text v) { s.engine = parse_word<Engine>(v.text); }},
     Setting{"", "compile", [](Scenario& s, Text v) { s.compile = parse_word<Compile>(v.text); }},
     Setting{"", "queries", [](Scenario& s, Text v) { s.query_option = {v.text}; }},
-    Setting{"", "reference", set_reference},
+    Setting{"", "reference", [](Scenario& s, Text v) { s.reference = parse_word<ReferenceSource>(v.text); }},
 };
 
 }  // namespace

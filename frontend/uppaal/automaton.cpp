@@ -218,6 +218,7 @@ class AutomatonBuilder {
     edge.target = branch.target;
     edge.update = builder_.sequence(edge.update, branch.update, branch.origin);
     extend(edge.selection, branch.selection);
+    edge.branches = true;
     return edge;
   }
 

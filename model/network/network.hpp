@@ -80,6 +80,7 @@ struct Edge {
   std::int32_t number = 0;      // its position among the edges of the template as written, from 0
   std::string selection;        // such as "i = 2, j = 0"; empty with no `select`
   Origin origin;
+  bool branches = false;  // it leads through a branch point
 
   bool listens() const { return sync && !sync->sends; }
   /// An internal self-loop with no update.
@@ -121,6 +122,7 @@ struct Network {
   IdRange<CellId> cells_of(SymbolId symbol) const;
   const Location& source_of(const Edge& edge) const { return processes[edge.process].locations[edge.source]; }
   const Location& target_of(const Edge& edge) const { return processes[edge.process].locations[edge.target]; }
+  bool is_urgent(const Edge& edge) const { return edge.sync && types[edge.sync->channel.type].urgent; }
 
   /// The type of the leaf that lies `offset` cells into a value of this type.
   TypeId leaf_type(TypeId type, std::int32_t offset) const;

@@ -1,8 +1,5 @@
 #include "model/semantics/candidates.hpp"
 
-#include <algorithm>
-#include <limits>
-
 namespace taemu {
 
 Candidates::Candidates(Interpreter& interpreter, const RequestTable& table)
@@ -14,10 +11,13 @@ Candidates::Candidates(Interpreter& interpreter, const RequestTable& table)
 void Candidates::refresh() {
   top_.reset();
   if (!network_.has_priorities) return;
-  const Filter higher = [&](const Pairings& pairing) { return priority_of(pairing.transition()) > top_; };
+  const Filter higher = [&](const Pairings& pairing) {
+    return priority_of(network_, pairing.transition()) > top_;
+  };
   for (const ProcessId owner : table_.owners()) {
     for (const Request& request : table_.of(owner)) {
-      for (bool found = first(request, higher); found; found = next(higher)) top_ = priority_of(transition());
+      for (bool found = first(request, higher); found; found = next(higher))
+        top_ = priority_of(network_, transition());
     }
   }
 }
@@ -43,8 +43,8 @@ std::vector<Transition> Candidates::list(std::size_t most) {
 
 bool Candidates::search(bool found, const Filter& filter) {
   while (found) {
-    if (!respects_committed(transition()) || (top_ && priority_of(transition()) < top_) ||
-        (filter && !filter(pairings_))) {
+    if ((interpreter_.in_committed_location() && !leaves_committed(network_, transition())) ||
+        (top_ && priority_of(network_, transition()) < top_) || (filter && !filter(pairings_))) {
       found = pairings_.next_with_others();
       continue;
     }
@@ -54,22 +54,6 @@ bool Candidates::search(bool found, const Filter& filter) {
     found = pairings_.next_after_block(attempt.blocker);
   }
   return false;
-}
-
-bool Candidates::respects_committed(const Transition& transition) const {
-  return !interpreter_.in_committed_location() ||
-         std::any_of(transition.edges.begin(), transition.edges.end(), [&](EdgeId edge) {
-           return network_.source_of(network_.edges[edge]).kind == Location::Kind::committed;
-         });
-}
-
-Candidates::Priority Candidates::priority_of(const Transition& transition) const {
-  Priority priority{transition.channel ? network_.cells[transition.channel].priority : 0,
-                    std::numeric_limits<std::int32_t>::min()};
-  for (const EdgeId edge : transition.edges) {
-    priority.second = std::max(priority.second, network_.processes[network_.edges[edge].process].priority);
-  }
-  return priority;
 }
 
 }  // namespace taemu

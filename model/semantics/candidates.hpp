@@ -1,11 +1,11 @@
 #pragma once
 
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "model/semantics/interpreter.hpp"
 #include "model/semantics/pairings.hpp"
+#include "model/semantics/priority.hpp"
 
 namespace taemu {
 
@@ -31,11 +31,7 @@ class Candidates {
   std::vector<Transition> list(std::size_t most);
 
  private:
-  using Priority = std::pair<std::int32_t, std::int32_t>;  // of the channel, then of the highest process
-
   bool search(bool found, const Filter& filter);
-  bool respects_committed(const Transition& transition) const;
-  Priority priority_of(const Transition& transition) const;
 
   Interpreter& interpreter_;
   const Network& network_;

@@ -12,7 +12,7 @@ Dependencies::Dependencies(const Network& whole)
     const Edge& edge = network.edges[id];
     footprints.add(updates[id], edge.update);
     updates[id].tidy();
-    has_urgent_channels |= edge.sync && network.types[edge.sync->channel.type].urgent;
+    has_urgent_channels |= network.is_urgent(edge);
   }
   for (const ProcessId id : network.processes.ids()) {
     for (const Location& location : network.processes[id].locations) {

@@ -25,6 +25,14 @@ std::int64_t Evaluator::measure(const ClockTerm& term) {
   return read_clocks(term).first;
 }
 
+bool Evaluator::runs(const Rate& rate) {
+  const std::int32_t speed = value(rate.rate);
+  if (speed == 0 || speed == 1) return speed == 1;
+  throw EvaluationError(fmt::format("in `{}' == {}`, the rate {} is neither 0 nor 1",
+                                    text_of(network_, rate.clock), text_of(network_, rate.rate), speed),
+                        network_.expressions[rate.rate].origin);
+}
+
 void Evaluator::write(CellId cell, Content content) {
   writes_.push_back({cell, state_->cells[cell]});
   state_->cells[cell] = content;

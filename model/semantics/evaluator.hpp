@@ -32,6 +32,8 @@ class Evaluator {
   CellId cell(const Place& place);
   /// In half ticks.
   std::int64_t measure(const ClockTerm& term);
+  /// False if the rate stops its clock.
+  bool runs(const Rate& rate);
   /// What the last evaluation took.
   std::int64_t steps() const { return steps_; }
 

@@ -3,10 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/format.h>
-
-#include "model/network/text.hpp"
-
 namespace taemu {
 namespace {
 
@@ -204,17 +200,9 @@ void Interpreter::execute(const Transition& transition) {
 bool Interpreter::invariant_holds(ProcessId process) {
   const Location& here = location(process);
   for (const Rate& rate : here.rates) {
-    if (!is_running(rate)) evaluator_.cell(rate.clock);
+    if (!evaluator_.runs(rate)) evaluator_.cell(rate.clock);
   }
   return evaluator_.holds(here.invariant);
-}
-
-bool Interpreter::is_running(const Rate& rate) {
-  const std::int32_t value = evaluator_.value(rate.rate);
-  if (value == 0 || value == 1) return value == 1;
-  throw EvaluationError(fmt::format("in `{}' == {}`, the rate {} is neither 0 nor 1",
-                                    text_of(network_, rate.clock), text_of(network_, rate.rate), value),
-                        network_.expressions[rate.rate].origin);
 }
 
 void Interpreter::apply_rates(ProcessId process) {
@@ -222,7 +210,7 @@ void Interpreter::apply_rates(ProcessId process) {
   // Only the initial state can have a broken rate, and the tester reports it as a fault.
   error_of([&] {
     for (const Rate& rate : location(process).rates) {
-      if (!is_running(rate)) stopped_by_[process].push_back(evaluator_.cell(rate.clock));
+      if (!evaluator_.runs(rate)) stopped_by_[process].push_back(evaluator_.cell(rate.clock));
     }
   });
   for (const CellId clock : stopped_by_[process]) {

@@ -70,7 +70,6 @@ class Interpreter {
   /// whose invariants read something that was written.
   void execute(const Transition& transition);
   bool invariant_holds(ProcessId process);
-  bool is_running(const Rate& rate);
   void apply_rates(ProcessId process);
   void settle_clock(CellId clock);
 

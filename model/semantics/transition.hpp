@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "model/network/ids.hpp"
+#include "model/network/time.hpp"
 
 namespace taemu {
 
@@ -12,6 +13,11 @@ struct Transition {
   CellId channel;             // none for an internal edge
 
   bool operator==(const Transition&) const = default;
+};
+
+struct TimedTransition {
+  Tick tick;
+  Transition transition;
 };
 
 /// An edge whose source is the current location and whose guard holds.

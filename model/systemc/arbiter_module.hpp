@@ -20,6 +20,8 @@ class ArbiterModule : public Clocked {
                 std::int64_t divider, std::uint64_t seed, RegisterFile& registers, Timer& timer,
                 Observer& observer);
 
+  void follow(const Script& script) { arbiter_.offers().follow(script); }
+
   const Arbiter& rules() const { return arbiter_; }
   const Decision& decision() const { return arbiter_.decision(); }
   const sc_core::sc_event& decided() const { return decided_; }

@@ -48,7 +48,8 @@ Outcome Arbiter::grant() {
   const std::span<Bid> bids = decision_.bids;
   const auto unserved =
       std::count_if(bids.begin(), bids.end(), [&](const Bid& bid) { return !served_.contains(bid.owner); });
-  clears_served_ = unserved == 0;
+  // A script has settled the order already.
+  clears_served_ = unserved == 0 || offers_.is_scripted();
   const bool alone = (clears_served_ ? std::ssize(bids) : unserved) == 1;
 
   claims_.clear();
@@ -81,6 +82,8 @@ Outcome Arbiter::close() {
   if (!broken_invariants_.empty()) return Outcome::evaluation;
   if (decision_.bad_invariant) return Outcome::timelock;
   if (offers_.delay_allowed()) return offers_left ? Outcome::slip : Outcome::quiet;
+  // Where a script ends, the model may well go on.
+  if (offers_.is_scripted() && !offers_left && offers_.could_offer()) return Outcome::quiet;
   return offers_left ? Outcome::overrun : Outcome::timelock;
 }
 

@@ -19,22 +19,6 @@ std::string invariant_text(const Interpreter& interpreter, ProcessId process) {
                      text_of(network, network.expressions[location.invariant].origin));
 }
 
-/// The first thing that forbids a delay of one tick.
-std::string what_stops_time(Interpreter& interpreter, const Offers& offers) {
-  const Network& network = interpreter.network();
-  for (const ProcessId process : network.processes.ids()) {
-    if (!interpreter.forbids_delay(process, instants_per_tick)) continue;
-    const Location& location = interpreter.location(process);
-    if (location.kind == Location::Kind::ordinary) return invariant_text(interpreter, process);
-    return fmt::format("the {} location {}.{} ({})",
-                       location.kind == Location::Kind::urgent ? "urgent" : "committed",
-                       network.processes[process].name, location.name, text_of(network, location.origin));
-  }
-  const Edge& edge = network.edges[offers.urgent_edges().front()];
-  return fmt::format("the urgent synchronisation `{}!` of {} ({})", text_of(network, edge.sync->channel),
-                     network.processes[edge.process].name, text_of(network, edge.origin));
-}
-
 /// True if an edge was open between two ticks since the last step, or will be before time stops.
 bool opens_between_ticks(Interpreter& interpreter, Tick last_step) {
   Successors successors(interpreter);
@@ -68,8 +52,7 @@ std::string timelock_message(const Plan& plan, Interpreter& interpreter, Arbiter
             : "An edge was open earlier or between two ticks, so the eager policy or a finer resolution gets "
               "past it";
   }
-  return fmt::format("{} stops time, and no edge can fire. {}",
-                     what_stops_time(interpreter, arbiter.offers()), advice);
+  return fmt::format("{} stops time, and no edge can fire. {}", what_stops_time(interpreter), advice);
 }
 
 std::string evaluation_message(Interpreter& interpreter, const Decision& decision) {
@@ -87,7 +70,7 @@ std::string evaluation_message(Interpreter& interpreter, const Decision& decisio
 
 Fault overrun_or_zeno(const Plan& plan, Interpreter& interpreter, Arbiter& arbiter, const Round& round) {
   const Lookahead ahead = look_ahead(plan, interpreter, arbiter);
-  const std::string holder = what_stops_time(interpreter, arbiter.offers());
+  const std::string holder = what_stops_time(interpreter);
   if (ahead.end == Lookahead::End::repeats) {
     return {Fault::Kind::zeno, round.tick, round.fire,
             fmt::format("{} stops time, and no divider is enough, because this loop repeats for ever: {}",
@@ -106,6 +89,25 @@ Fault overrun_or_zeno(const Plan& plan, Interpreter& interpreter, Arbiter& arbit
 }
 
 }  // namespace
+
+std::string what_stops_time(Interpreter& interpreter) {
+  const Network& network = interpreter.network();
+  for (const ProcessId process : network.processes.ids()) {
+    if (!interpreter.forbids_delay(process, instants_per_tick)) continue;
+    const Location& location = interpreter.location(process);
+    if (location.kind == Location::Kind::ordinary) return invariant_text(interpreter, process);
+    return fmt::format("the {} location {}.{} ({})",
+                       location.kind == Location::Kind::urgent ? "urgent" : "committed",
+                       network.processes[process].name, location.name, text_of(network, location.origin));
+  }
+  RequestTable requests(network);
+  requests.set_all(interpreter);
+  std::vector<EdgeId> urgent;
+  requests.add_urgent(urgent);
+  const Edge& edge = network.edges[urgent.at(0)];
+  return fmt::format("the urgent synchronisation `{}!` of {} ({})", text_of(network, edge.sync->channel),
+                     network.processes[edge.process].name, text_of(network, edge.origin));
+}
 
 Fault diagnose_fault(const Plan& plan, Interpreter& interpreter, Arbiter& arbiter, const Round& round,
                      Tick last_step) {

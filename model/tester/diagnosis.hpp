@@ -17,6 +17,9 @@ struct Round {
 Fault diagnose_fault(const Plan& plan, Interpreter& interpreter, Arbiter& arbiter, const Round& round,
                      Tick last_step);
 
+/// The first thing that forbids a delay of one tick. There must be one.
+std::string what_stops_time(Interpreter& interpreter);
+
 /// The error's place and cause.
 std::string text_of(const Network& network, const EvaluationError& error);
 

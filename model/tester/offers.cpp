@@ -1,6 +1,9 @@
 #include "model/tester/offers.hpp"
 
 #include <algorithm>
+#include <stdexcept>
+
+#include "model/tester/script.hpp"
 
 namespace taemu {
 
@@ -23,6 +26,10 @@ std::span<Bid> Offers::collect(Tick now) {
   interpreter_.evaluator().stable_until = Instant::never();
   find_urgent();
   candidates_.refresh();
+  if (is_scripted()) {
+    take_cues(now);
+    return {bids_.data(), count_};
+  }
 
   for (const ProcessId owner : table_.owners()) {
     if (plan_.settings.policies[owner] == Policy::eager && search(owner, {})) bid(owner);
@@ -35,7 +42,31 @@ std::span<Bid> Offers::collect(Tick now) {
   return {bids_.data(), count_};
 }
 
+void Offers::take_cues(Tick now) {
+  const std::span<const Script::Cue> cues = std::span(script_->cues).subspan(next_cue_);
+  due_ = std::min(cues.empty() ? Tick::never() : cues.front().tick,
+                  tick_from(interpreter_.evaluator().stable_until));
+  for (const Script::Cue& cue : cues) {
+    if (cue.tick != now || (cue.opens_round && count_ > 0)) break;
+    for (const EdgeId edge : cue.transition.edges) {
+      const std::span<const Request> requests = table_.of(plan_.network.edges[edge].process);
+      if (std::none_of(requests.begin(), requests.end(),
+                       [&](const Request& one) { return one.edge == edge; }))
+        throw std::logic_error("the tester does not request an edge of a step that the model allows");
+    }
+    add_bid(plan_.network.edges[cue.transition.edges.front()].process, cue.transition, cue.broken);
+  }
+}
+
+bool Offers::could_offer() {
+  for (const ProcessId owner : table_.owners()) {
+    if (search(owner, {})) return true;
+  }
+  return false;
+}
+
 void Offers::clock() {
+  if (is_scripted()) next_cue_ += count_;
   if (!plan_.random) return;
   for (const Bid& offer : std::span(bids_.data(), count_)) {
     if (offer.fate == Fate::granted) late_.note_grant(offer.transition);
@@ -85,12 +116,14 @@ bool Offers::search(ProcessId owner, const Candidates::Filter& filter, const Pai
   return std::any_of(middle, requests.end(), leads) || std::any_of(requests.begin(), middle, leads);
 }
 
-void Offers::bid(ProcessId owner) {
+void Offers::bid(ProcessId owner) { add_bid(owner, candidates_.transition(), candidates_.broken()); }
+
+void Offers::add_bid(ProcessId owner, const Transition& transition, bool broken) {
   if (count_ == bids_.size()) bids_.emplace_back();
   Bid& offer = bids_[count_++];
   offer.owner = owner;
-  offer.transition = candidates_.transition();
-  offer.broken = candidates_.broken();
+  offer.transition = transition;
+  offer.broken = broken;
   offer.fate = Fate::none;
   offer.rival = {};
 }

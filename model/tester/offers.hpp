@@ -10,6 +10,8 @@
 
 namespace taemu {
 
+struct Script;
+
 /// True for the edges that an owner may offer.
 inline bool may_lead(const Edge& edge) { return !edge.listens() && !edge.changes_nothing(); }
 
@@ -29,6 +31,12 @@ class Offers final : Bidders {
 
   void set_requests(ProcessId process, const Requests& requests);
 
+  /// From now on it offers what the script says, which must outlive it.
+  void follow(const Script& script) { script_ = &script; }
+  bool is_scripted() const { return script_ != nullptr; }
+  /// True if the model allows a transition that a policy could offer.
+  bool could_offer();
+
   /// Gives the round's offers in the order of rank. No register changes before `clock`.
   std::span<Bid> collect(Tick now);
   /// Stores what the generators drew, once the bids have their fates.
@@ -37,8 +45,6 @@ class Offers final : Bidders {
   bool delay_allowed() const { return holders_.empty() && urgent_.empty(); }
   /// True if the process is one reason why it is not.
   bool holds_time(ProcessId process) const { return holders_.contains(process) || urgent_.contains(process); }
-  /// The edges of the possible urgent synchronisations, a sender first.
-  std::span<const EdgeId> urgent_edges() const { return urgent_edges_; }
   /// The first tick at which the offers may differ although the requests do not.
   Tick due() const { return due_; }
 
@@ -49,6 +55,8 @@ class Offers final : Bidders {
 
  private:
   void find_urgent();
+  void take_cues(Tick now);
+  void add_bid(ProcessId owner, const Transition& transition, bool broken);
   bool find(ProcessId owner, Wish wish) override;
   bool find_at_random(ProcessId owner, const Table<ProcessId, Dice>& dice) override;
   void bid(ProcessId owner) override;
@@ -63,6 +71,8 @@ class Offers final : Bidders {
   Candidates candidates_;
   IdSet<ProcessId> holders_;
   LatePolicies late_;
+  const Script* script_ = nullptr;
+  std::size_t next_cue_ = 0;
 
   // The current round.
   IdSet<ProcessId> urgent_;

@@ -9,16 +9,6 @@
 namespace taemu {
 namespace {
 
-std::vector<StepText> texts_of(const Network& network, const std::vector<Step>& steps) {
-  std::vector<StepText> texts;
-  for (const Step& step : steps) {
-    StepText& text = texts.emplace_back(StepText{.tick = step.tick});
-    if (step.transition.channel) text.channel = name_of(network, step.transition.channel);
-    for (const EdgeId edge : step.transition.edges) text.edges.push_back(text_of(network, edge));
-  }
-  return texts;
-}
-
 FinalState final_state(const Network& network, const State& state) {
   FinalState final;
   for (const Process& process : network.processes)
@@ -68,6 +58,16 @@ std::string place_in(const Network& network, const std::string& warning) {
 }
 
 }  // namespace
+
+std::vector<StepText> texts_of(const Network& network, std::span<const Step> steps) {
+  std::vector<StepText> texts;
+  for (const Step& step : steps) {
+    StepText& text = texts.emplace_back(StepText{.tick = step.tick});
+    if (step.transition.channel) text.channel = name_of(network, step.transition.channel);
+    for (const EdgeId edge : step.transition.edges) text.edges.push_back(text_of(network, edge));
+  }
+  return texts;
+}
 
 RunSetup setup_of(const Scenario& scenario, const RunOptions& options, bool strict) {
   RunSetup setup{.model = scenario.model.value.string(),

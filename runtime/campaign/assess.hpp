@@ -7,6 +7,8 @@
 
 namespace taemu {
 
+std::vector<StepText> texts_of(const Network& network, std::span<const Step> steps);
+
 RunSetup setup_of(const Scenario& scenario, const RunOptions& options, bool strict);
 
 /// It has no replay command yet.

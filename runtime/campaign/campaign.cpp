@@ -20,8 +20,7 @@ std::string replay_command(const RunRequest& request, const RunSetup& setup) {
   if (setup.auto_divider) dropped.insert({"divider", "ticks"});
   std::string command = "taemu run " + shell_path(request.file);
   for (const auto& [option, text] : request.overrides) {
-    if (!dropped.contains(option))
-      command += fmt::format(" --{}{}{}", option, text.starts_with('-') ? '=' : ' ', shell_word(text));
+    if (!dropped.contains(option)) command += shell_option(option, text);
   }
   // One seed alone could find a smaller divider, and a fixed one would turn a real duration into other ticks.
   if (setup.auto_divider) command += fmt::format(" --divider {} --ticks {}", setup.divider, setup.ticks);
@@ -48,11 +47,8 @@ Tally run_seeds(const Bench& bench, const Outline& outline, const RunRequest& re
              .runs_per_worker = runs_per_worker(bench),
              .work = [&](std::int64_t run,
                          const RunOptions& options) { assessor.add(own, run, bench.emulator.run(options)); },
-             .hand_in =
-                 [&] {
-                   bench.emulator.release();
-                   return bench.emulator.note() + '\0' + pack(own);
-                 },
+             .hand_in = [&] { return bench.emulator.note() + '\0' + pack(own); },
+             .leave = [&] { bench.emulator.release(); },
              .collect =
                  [&](const std::string& bytes) {
                    const std::size_t end = bytes.find('\0');

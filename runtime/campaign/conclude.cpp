@@ -40,7 +40,8 @@ class Conclusion {
                .warnings = outline_.warnings,
                .notes = outline_.notes,
                .final = tally_.final,
-               .coverage = coverage()};
+               .coverage = coverage(),
+               .refusal = outline_.refusal};
     if (tally_.first_slip.runs > 0) report_.first_slip = tally_.first_slip.detail;
     if (setup.runs > 1 || shard_) report_.campaign = {shard_, planned, tally_.runs, tally_.finished};
 
@@ -125,10 +126,12 @@ class Conclusion {
     for (const RunFailure failure : {RunFailure::fault, RunFailure::missing_fault, RunFailure::slips}) {
       if (runs_with(failure).runs > 0) fail(failure, runs_with(failure));
     }
+    if (!report_.refusal.empty()) fail(RunFailure::replay);
     if (rules_.strict && !report_.warnings.empty())
       fail(RunFailure::warnings, first_warning_.value_or(First<>{}));
     // A random run may well let everything pass.
-    if (!shard_ && runs_with(RunFailure::vacuous).runs == outline_.setup.runs) fail(RunFailure::vacuous);
+    if (!shard_ && report_.refusal.empty() && runs_with(RunFailure::vacuous).runs == outline_.setup.runs)
+      fail(RunFailure::vacuous);
   }
 
   void add_traces() {

@@ -33,11 +33,8 @@ std::int64_t largest_divider(Emulator& emulator, const RunOptions& options, std:
        .options = options,
        .work = [&](std::int64_t /*run*/,
                    const RunOptions& seeded) { largest = std::max(largest, emulator.find_divider(seeded)); },
-       .hand_in =
-           [&] {
-             emulator.release();
-             return std::to_string(largest);
-           },
+       .hand_in = [&] { return std::to_string(largest); },
+       .leave = [&] { emulator.release(); },
        .collect =
            [&](const std::string& found) { largest = std::max<std::int64_t>(largest, std::stoll(found)); }},
       crew);

@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "model/tester/plan.hpp"
 #include "runtime/campaign/assess.hpp"
 #include "runtime/campaign/conclude.hpp"
-#include "runtime/campaign/window.hpp"
 #include "runtime/tools/program.hpp"
 #include "runtime/trace/trace.hpp"
 
@@ -49,28 +49,11 @@ class SingleRun {
   }
 
   void open_trace(Window window) {
-    TraceOptions options{*request_.trace_folder,
-                         request_.name,
-                         scenario_.clock.hertz,
-                         options_.divider,
-                         window.from,
-                         window.to,
-                         {},
-                         scenario_.trace.fst,
-                         [this] { return request_.should_stop && request_.should_stop(window_.to); }};
-    for (const Snippet& pattern : scenario_.trace.signals) options.signals.push_back(pattern.text);
     std::vector<std::string> titles;
     for (const Requirement& requirement : prepared_.requirements) titles.push_back(requirement.title());
     window_ = window;
     trace_.reset();
-    try {
-      trace_ = std::make_unique<Trace>(prepared_.network(), prepared_.settings, emulator_.queries(), titles,
-                                       options);
-    } catch (const TraceRefusal& refusal) {
-      const Origin origin = refusal.pattern ? scenario_.trace.signals.at(*refusal.pattern).origin : Origin{};
-      throw BadInput(
-          diagnose(sources_, origin, refusal.pattern ? Code::unknown_name : Code::limit, refusal.what()));
-    }
+    trace_ = make_trace(sources_, scenario_, emulator_, titles, request_, options_.divider, window);
   }
 
   /// Runs again, which gives the same run, to trace other ticks. Returns the ticks that it got through.
@@ -117,6 +100,29 @@ class SingleRun {
 };
 
 }  // namespace
+
+std::unique_ptr<Trace> make_trace(const Sources& sources, const Scenario& scenario, const Emulator& emulator,
+                                  std::span<const std::string> titles, const RunRequest& request,
+                                  std::int64_t divider, Window window) {
+  TraceOptions options{*request.trace_folder,
+                       request.name,
+                       scenario.clock.hertz,
+                       divider,
+                       window.from,
+                       window.to,
+                       {},
+                       scenario.trace.fst,
+                       [&request, window] { return request.should_stop && request.should_stop(window.to); }};
+  for (const Snippet& pattern : scenario.trace.signals) options.signals.push_back(pattern.text);
+  try {
+    return std::make_unique<Trace>(emulator.plan().network, emulator.plan().settings, emulator.queries(),
+                                   titles, options);
+  } catch (const TraceRefusal& refusal) {
+    const Origin origin = refusal.pattern ? scenario.trace.signals.at(*refusal.pattern).origin : Origin{};
+    throw BadInput(
+        diagnose(sources, origin, refusal.pattern ? Code::unknown_name : Code::limit, refusal.what()));
+  }
+}
 
 Tally run_once(const Bench& bench, const Outline& outline, const RunRequest& request) {
   return SingleRun(bench, request).run(outline);

@@ -23,7 +23,8 @@ struct Outline {
   std::vector<Requirement> requirements;
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
-  Coverage coverage;  // with no counts
+  Coverage coverage;    // with no counts
+  std::string refusal;  // of a replay: the step that the model does not allow
 };
 
 /// How many runs show something, and what the lowest-numbered of them shows.

@@ -65,7 +65,9 @@ void from_json(const Json& json, Query& query) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reference, verdict, source)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Requirement, query, name, expect, listed, reference, error)
+// Older reports lack the last two.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Requirement, query, name, expect, listed, reference, error,
+                                                stale, show)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRules, expect_fault, max_slips, strict)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSetup, model, constants, hertz, divider, auto_divider, resolution,
                                    timers, policy, policy_rules, engine, seed, ticks, rules, runs)

@@ -37,6 +37,8 @@ std::optional<Moment> first_failure(const RunReport& run) {
   }
   if (run.first_slip && std::count(run.failures.begin(), run.failures.end(), RunFailure::slips) > 0)
     keep_earlier(first, {*run.first_slip, Cycle{run.first_slip->count * run.setup.divider}});
+  if (!run.refusal.empty())
+    keep_earlier(first, {Tick{run.ticks - 1}, Cycle{run.ticks * run.setup.divider - 1}});
   return first;
 }
 

@@ -28,7 +28,7 @@ Window requested_window(const TraceSpec& spec, std::int64_t ticks);
 /// A window of the requested length, most of which lies before `focus`.
 Window window_around(Tick focus, const TraceSpec& spec, std::int64_t ticks);
 
-/// The earliest witness, fault or slip that fails the run.
+/// The earliest witness, fault, slip or refused step that fails the run.
 std::optional<Moment> first_failure(const RunReport& run);
 
 /// The earliest witness or fault within the window.

@@ -11,7 +11,6 @@
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <system_error>
 #include <unistd.h>
 
@@ -112,6 +111,7 @@ bool send(int pipe, const void* data, std::size_t size) {
 [[noreturn]] void become_worker(const Task& task, const SharedBoard& board, pid_t parent, int pipe) noexcept {
   if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) _exit(EXIT_FAILURE);
   Message message = serve(task, board);
+  if (task.leave) task.leave();
   message.header.length = message.text.size();
   const bool sent =
       send(pipe, &message.header, sizeof(Header)) && send(pipe, message.text.data(), message.text.size());
@@ -138,7 +138,7 @@ class Worker {
     close(pipe_);
     if (process_ == 0) return;
     kill(process_, SIGKILL);
-    reap();
+    reap(process_);
   }
 
   int pipe() const { return pipe_; }
@@ -155,21 +155,13 @@ class Worker {
     const bool whole = received_.size() == sizeof header + header.length;
     if (count != 0 && !whole) return std::nullopt;
 
-    const ProgramResult end = reap();
+    const ProgramResult end = reap(std::exchange(process_, 0));
     if (!whole)
       throw ToolFailure(fmt::format("error: a worker {} before it gave its results", ending_text(end)));
     return Message{header, received_.substr(sizeof header)};
   }
 
  private:
-  ProgramResult reap() {
-    int status = 0;
-    while (waitpid(process_, &status, 0) < 0 && errno == EINTR) continue;
-    process_ = 0;
-    if (WIFSIGNALED(status)) return {ProgramResult::End::signalled, WTERMSIG(status)};
-    return {ProgramResult::End::exited, WEXITSTATUS(status)};
-  }
-
   pid_t process_ = 0;
   int pipe_ = -1;
   std::string received_;

@@ -30,9 +30,10 @@ struct Task {
   /// After this many runs, a fresh worker takes over.
   std::int64_t runs_per_worker = std::numeric_limits<std::int64_t>::max();
 
-  /// These two are called in a worker, so what they change stays there.
+  /// These three are called in a worker, so what they change stays there.
   std::function<void(std::int64_t run, const RunOptions& options)> work;
   std::function<std::string()> hand_in;
+  std::function<void()> leave;  // however it ends, since it runs no destructors
   /// Called here, with what each worker hands in when it ends.
   std::function<void(const std::string&)> collect;
 };

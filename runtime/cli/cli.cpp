@@ -16,11 +16,11 @@ namespace taemu {
 namespace {
 
 /// In the order of Command.
-constexpr std::array commands{run_command,   lint_command,  export_command,
-                              cosim_command, synth_command, merge_command};
+constexpr std::array commands{run_command,   lint_command,  export_command, cosim_command,
+                              synth_command, merge_command, verify_command};
 
 /// These names are kept for later, so that they are not mistaken for files.
-constexpr auto reserved = words("init", "verify", "view");
+constexpr auto reserved = words("init", "view");
 
 ExitStatus print(const Console& console, const std::string& text) {
   Output output("-", console.out);

@@ -8,6 +8,7 @@
 namespace taemu {
 
 ExitStatus run_command(const Options& options, const Console& console);
+ExitStatus verify_command(const Options& options, const Console& console);
 ExitStatus lint_command(const Options& options, const Console& console);
 ExitStatus export_command(const Options& options, const Console& console);
 ExitStatus cosim_command(const Options& options, const Console& console);

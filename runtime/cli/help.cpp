@@ -37,6 +37,7 @@ constexpr std::string_view run_head =
 
 Usage: taemu [run] FILE... [OPTION...]
        taemu lint FILE...                     check without running
+       taemu verify FILE...                   decide the queries for all runs
        taemu export FILE... --to FORMAT       write the tester as hardware
        taemu cosim FILE... --with SIMULATOR   compare that hardware with the emulator
        taemu synth FILE...                    find its area and speed on an FPGA
@@ -53,6 +54,7 @@ Examples:
   taemu model.xml --ticks 100000 --divider auto --policy random --seed 7
   taemu model.xml --policy random --runs 10000
   taemu model.xml --queries model.q --policy lazy --policy Monitor=eager
+  taemu model.xml --replay steps.jsonl --xtr run.xtr
   taemu scenarios/ --no-trace --junit report.xml
 
 Exit status: 0 all checks passed, 1 a check failed, 2 bad input or usage,
@@ -135,9 +137,28 @@ Exit status: that of the campaign; or 2 if a shard is missing, doubled, damaged 
 from another campaign.
 )";
 
+constexpr std::string_view verify_head =
+    R"(Decide the queries for all runs of the model, in dense time, and turn each witness into a waveform.
+
+Usage: taemu verify FILE... [OPTION...]
+
+A FILE is a scenario (.yaml), a model (.xml or .xta), or a folder of scenarios.
+The witness of query N is written as DIR/NAME-qN.vcd, .gtkw, .steps.jsonl and .xtr.
+The resolution, the divider and the timers matter only to those.
+)";
+
+constexpr std::string_view verify_tail = R"(
+Examples:
+  taemu verify airbag.yaml --constant DELAY=21
+  taemu verify model.xml --queries model.q --time-limit 600 --json verdicts.json
+
+Exit status: 0 every verdict is as expected, 1 one is not or is unknown, 2 bad input or
+usage, 3 taemu or its surroundings broke.
+)";
+
 // In the order of Command.
-constexpr std::array heads{run_head, lint_head, export_head, cosim_head, synth_head, merge_head};
-constexpr std::array tails{run_tail, lint_tail, export_tail, cosim_tail, synth_tail, merge_tail};
+constexpr std::array heads{run_head, lint_head, export_head, cosim_head, synth_head, merge_head, verify_head};
+constexpr std::array tails{run_tail, lint_tail, export_tail, cosim_tail, synth_tail, merge_tail, verify_tail};
 
 }  // namespace
 

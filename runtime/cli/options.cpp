@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <limits>
 #include <set>
 #include <string_view>
 
@@ -27,8 +28,9 @@ constexpr Commands exporting = only(Command::exporting);
 constexpr Commands cosim = only(Command::cosim);
 constexpr Commands synth = only(Command::synth);
 constexpr Commands merge = only(Command::merge);
+constexpr Commands verify = only(Command::verify);
 constexpr Commands hardware = exporting | cosim | synth;
-constexpr Commands all = run | lint | hardware;  // that read a model
+constexpr Commands all = run | lint | verify | hardware;  // that read a model
 
 /// An option has several rows if its help differs between commands.
 struct OptionSpec {
@@ -56,6 +58,15 @@ void take_time_limit(Options& options, const std::string& text) {
 }
 
 void take_jobs(Options& options, const std::string& text) { options.jobs = parse_integer(text, 1, max_jobs); }
+
+void take_max_states(Options& options, const std::string& text) {
+  options.max_states = parse_integer(text, 1, std::numeric_limits<std::int32_t>::max());
+}
+
+void take_max_memory(Options& options, const std::string& text) {
+  constexpr std::int64_t most_mebibytes = 1 << 24;
+  options.max_mebibytes = parse_integer(text, 1, most_mebibytes);
+}
 
 void take_shard(Options& options, const std::string& text) {
   constexpr std::int64_t max_shards = 1'000'000;
@@ -95,11 +106,13 @@ constexpr std::array specs{
     heading("The run (these override the scenario)"),
     OptionSpec{run | cosim, "ticks", "N", "length of the run (default 1000)"},
     OptionSpec{exporting | synth, "ticks", "N", "length of the run for --divider auto (default 1000)"},
-    OptionSpec{run | hardware, "divider", "N|auto", "cycles in a tick (default 50); auto finds the least"},
+    OptionSpec{run | verify | hardware, "divider", "N|auto",
+               "cycles in a tick (default 50); auto finds the least"},
     OptionSpec{all, "resolution", "N", "ticks in a model time unit (default 1)"},
-    OptionSpec{run | hardware, "timers", "wide|narrow", "64-bit stamps (default), or saturating counters"},
-    OptionSpec{all, "policy", "[PROCESS=]POLICY", "eager (default), lazy or random; repeatable", nullptr,
-               true},
+    OptionSpec{run | verify | hardware, "timers", "wide|narrow",
+               "64-bit stamps (default), or saturating counters"},
+    OptionSpec{run | lint | hardware, "policy", "[PROCESS=]POLICY",
+               "eager (default), lazy or random; repeatable", nullptr, true},
     OptionSpec{all, "constant", "NAME=N", "new value for a global constant; repeatable", nullptr, true},
     OptionSpec{run | hardware, "seed", "N", "seed of the random policy (default 1)"},
     OptionSpec{run, "engine", "systemc|native", "default: systemc for one run, native for a campaign"},
@@ -108,6 +121,12 @@ constexpr std::array specs{
                turn_on<&Options::every_cycle>},
     OptionSpec{run | cosim | synth, "time-limit", "SECONDS", "stop early, fail, and still write the reports",
                take_time_limit},
+    OptionSpec{run, "replay", "STEPS", "take the transitions of this --steps file", keep<&Options::replay>},
+
+    heading("Limits of the checker, past which a query is unknown"),
+    OptionSpec{verify, "time-limit", "SECONDS", "for the whole command (default none)", take_time_limit},
+    OptionSpec{run | verify, "max-states", "N", "stored in one search (default no limit)", take_max_states},
+    OptionSpec{run | verify, "max-memory", "MIB", "for one search (default 4096)", take_max_memory},
 
     heading("Campaigns"),
     OptionSpec{run, "runs", "N", "run N seeds, from --seed on (default 1)"},
@@ -115,23 +134,26 @@ constexpr std::array specs{
     OptionSpec{run, "shard", "I/N", "run only part I of N, from 1; see taemu merge", take_shard},
 
     heading("Queries and warnings"),
-    OptionSpec{run, "queries", "FILE.q", "check these queries in place of all others"},
+    OptionSpec{run | verify, "queries", "FILE.q", "check these queries in place of all others"},
     OptionSpec{lint | hardware, "queries", "FILE.q", "read these queries in place of the scenario's"},
-    OptionSpec{run, "reference", "SOURCE", "auto (default), none, verifyta, log or model"},
+    OptionSpec{run, "reference", "SOURCE", "auto (default), none, verifyta, log, checker or model"},
     OptionSpec{run, "strict", "", "fail on warnings, slips and untested queries", turn_on<&Options::strict>},
-    OptionSpec{lint | hardware, "strict", "", "fail on warnings", turn_on<&Options::strict>},
+    OptionSpec{lint | verify | hardware, "strict", "", "fail on warnings", turn_on<&Options::strict>},
     OptionSpec{all, "allow", "CODE", "silence a warning; repeatable", nullptr, true},
 
     heading("Output (a FILE of - is standard output)"),
     OptionSpec{run, "out", "DIR", "folder for the traces (default taemu-out)", keep<&Options::out>},
+    OptionSpec{verify, "out", "DIR", "folder for the witnesses (default taemu-out)", keep<&Options::out>},
     OptionSpec{hardware, "out", "DIR", "folder for the files (default taemu-out)", keep<&Options::out>},
     // These write nothing there, but scripts pass it to every command.
     OptionSpec{lint | merge, "out", "DIR", "", keep<&Options::out>},
     OptionSpec{run, "no-trace", "", "write no trace", turn_on<&Options::no_trace>},
+    OptionSpec{verify, "no-trace", "", "write no files for the witnesses", turn_on<&Options::no_trace>},
     OptionSpec{cosim, "no-trace", "", "keep no files and no waveform", turn_on<&Options::no_trace>},
     OptionSpec{all | merge, "json", "FILE", "write the JSON report", keep<&Options::json>},
     OptionSpec{all | merge, "junit", "FILE", "write the JUnit report", keep<&Options::junit>},
     OptionSpec{run, "steps", "FILE", "write a line of JSON for each transition", keep<&Options::steps>},
+    OptionSpec{run, "xtr", "FILE", "write the run as a trace for UPPAAL's simulator", keep<&Options::xtr>},
     OptionSpec{all | merge, "help", "", "print this help", turn_on<&Options::help>},
     OptionSpec{all | merge, "version", "", "print the version", turn_on<&Options::version>},
     OptionSpec{run, "html", "FILE", "", refuse},

@@ -28,11 +28,15 @@ struct Options {
   std::optional<std::chrono::microseconds> time_limit;
   std::optional<std::int64_t> jobs;
   std::optional<Shard> shard;
+  std::optional<std::int64_t> max_states;
+  std::int64_t max_mebibytes = 4096;
+  std::string replay;  // empty if it is not given
   std::string out = "taemu-out";
   // Each is empty if that report is not wanted.
   std::string json;
   std::string junit;
   std::string steps;
+  std::string xtr;
 };
 
 /// Throws BadInput.

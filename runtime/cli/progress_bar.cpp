@@ -17,21 +17,25 @@ std::string time_text(double seconds) {
 }  // namespace
 
 void ProgressBar::show(std::string_view title, std::int64_t done, std::int64_t total) {
-  constexpr std::chrono::milliseconds pause{100};
   constexpr int width = 20;
   const Clock::time_point now = Clock::now();
   if (title != title_) {
     title_ = title;
     start_ = drawn_ = now;
   }
+  const double share = static_cast<double>(done) / static_cast<double>(total);
+  const double seconds = std::chrono::duration<double>(now - start_).count();
+  show(fmt::format("{} [{:<{}}] {} of {}{}", title, std::string(static_cast<std::size_t>(share * width), '#'),
+                   width, done, total,
+                   done == 0 ? "" : fmt::format(", {} left", time_text(seconds / share - seconds))));
+}
+
+void ProgressBar::show(std::string_view line) {
+  constexpr std::chrono::milliseconds pause{100};
+  const Clock::time_point now = Clock::now();
   if (now - drawn_ < pause) return;
   drawn_ = now;
   visible_ = true;
-  const double share = static_cast<double>(done) / static_cast<double>(total);
-  const double seconds = std::chrono::duration<double>(now - start_).count();
-  const std::string line = fmt::format(
-      "{} [{:<{}}] {} of {}{}", title, std::string(static_cast<std::size_t>(share * width), '#'), width, done,
-      total, done == 0 ? "" : fmt::format(", {} left", time_text(seconds / share - seconds)));
   // With wrapping off, a narrow terminal cuts the line and does not scroll.
   terminal_ << fmt::format("{}\x1B[?7l{}\x1B[?7h", erase_line, line) << std::flush;
 }

@@ -17,6 +17,8 @@ class ProgressBar {
   ~ProgressBar() { clear(); }
 
   void show(std::string_view title, std::int64_t done, std::int64_t total);
+  /// For work of unknown length.
+  void show(std::string_view line);
   void clear();
 
  private:

@@ -24,8 +24,11 @@ std::string identity_of(const std::filesystem::path& path) {
 void check_destinations(const Options& options, std::span<const BatchEntry> batch) {
   std::map<std::string, std::string> taken;
   for (const BatchEntry& entry : batch) taken.emplace(identity_of(entry.path), "an input");
-  for (const auto& [option, name] :
-       {std::pair{"--json", options.json}, {"--junit", options.junit}, {"--steps", options.steps}}) {
+  if (!options.replay.empty()) taken.emplace(identity_of(options.replay), "--replay");
+  for (const auto& [option, name] : {std::pair{"--json", options.json},
+                                     {"--junit", options.junit},
+                                     {"--steps", options.steps},
+                                     {"--xtr", options.xtr}}) {
     if (name.empty() || name == "/dev/null") continue;
     const std::string extension = lower_case(std::filesystem::path(name).extension().string());
     if (is_scenario_file(name) || extension == ".xta" || extension == ".ta" || extension == ".q")
@@ -43,7 +46,7 @@ Reporter::Reporter(const Options& options, std::span<const BatchEntry> batch, co
       command_(options.command == Command::merge ? Command::run : options.command),
       shard_(options.shard),
       report_on_out_(is_standard_output(options.json) || is_standard_output(options.junit) ||
-                     is_standard_output(options.steps)),
+                     is_standard_output(options.steps) || is_standard_output(options.xtr)),
       colour_(report_on_out_ ? console.colour_err : console.colour_out) {
   check_destinations(options, batch);
   for (const BatchEntry& entry : batch) {

@@ -21,6 +21,7 @@ namespace taemu {
 class Accelerator;
 class Probe;
 struct Plan;
+struct Script;
 
 struct Step {
   Tick tick;
@@ -36,6 +37,8 @@ struct RunOptions {
   std::uint64_t seed = 1;
   bool stop_on_fault = true;
   bool every_cycle = false;
+  /// Makes it a replay, on the SystemC engine. The divider must have room for its rounds.
+  const Script* script = nullptr;
 
   /// Hears every transition, in the legal order.
   std::function<void(const Step&)> on_step;

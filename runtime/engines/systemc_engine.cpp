@@ -68,6 +68,7 @@ RunResult run_systemc(const Plan& plan, std::span<const Query> queries, const Ru
   BaseClock& clock = current.design->clock.emplace(sc_core::sc_time::from_value(2), options.every_cycle);
   Tester& tester = current.design->tester.emplace(
       "tester", clock, Tester::Setup{plan, queries, options.divider, options.seed}, interpreter, recorder);
+  if (options.script != nullptr) tester.arbiter.follow(*options.script);
   if (options.probe != nullptr) {
     current.design->tracer.emplace("tracer", clock, plan, tester, *options.probe, options.divider,
                                    options.probe_from, options.probe_to);

@@ -115,10 +115,8 @@ std::span<const CellId> Board::follow_rates() {
     if (std::exchange(memory[word + map.to_running], running) == running) continue;
     memory[word] += running != 0 ? now().count : -now().count;
     switched_.push_back(clock);
-    code_plan_.plan.request_readers.for_each(only(clock), [&](ProcessId reader) {
-      const MemoryMap::Offset stale = map.stale + reader.index / 64;
-      set_bits(stale, bits(stale) | Bits{1} << (reader.index % 64));
-    });
+    code_plan_.plan.request_readers.for_each(only(clock),
+                                             [&](ProcessId reader) { set(map.stale, reader.index); });
   }
   return switched_;
 }

@@ -46,6 +46,9 @@ class Board final : public Gauge {
   bool test(MemoryMap::Offset region, std::uint32_t bit) const {
     return (bits(region + bit / 64) >> (bit % 64) & 1U) != 0;
   }
+  void set(MemoryMap::Offset region, std::uint32_t bit) {
+    set_bits(region + bit / 64, bits(region + bit / 64) | Bits{1} << (bit % 64));
+  }
   CellId channel(EdgeId edge) const { return CellId(memory[map.channels + edge.index]); }
 
   /// Runs a transition's updates, tests the invariants, and leaves the memory as it was.

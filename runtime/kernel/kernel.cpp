@@ -70,7 +70,7 @@ Kernel::Closed Kernel::run_tick(Tick tick, std::int64_t most_rounds, Onlooker* o
   board_.set_now(instant_of(tick));
   while (agenda_.next() <= tick) {
     const std::size_t due = agenda_.pop();
-    board_.set_bits(map_.stale + due / 64, board_.bits(map_.stale + due / 64) | Bits{1} << (due % 64));
+    board_.set(map_.stale, due);
   }
   for (std::int64_t index = 0;; ++index) {
     const bool has_room = index + 1 < most_rounds;
@@ -216,8 +216,7 @@ void Kernel::fire(const Proposal& proposal) {
     board_.code.take[edge.index](board_.context, board_.memory.data());
     watched |= code_plan_.edges[edge].watched;
   }
-  const MemoryMap::Offset served = map_.served + proposal.owner.index / 64;
-  board_.set_bits(served, board_.bits(served) | Bits{1} << (proposal.owner.index % 64));
+  board_.set(map_.served, proposal.owner.index);
   if (plan_.random) late_.note_grant(proposal.transition);
   if (plan_.dependencies.has_stopwatches) {
     for (const CellId clock : board_.follow_rates()) {

@@ -8,6 +8,7 @@
 #include "runtime/report/phrases.hpp"
 #include "runtime/report/shard_report.hpp"
 #include "runtime/report/statistics.hpp"
+#include "runtime/report/verification.hpp"
 
 namespace taemu {
 namespace {
@@ -73,14 +74,20 @@ Json gaps_json(const Gaps& gaps) {
   return {{"total", gaps.total}, {"covered", gaps.covered()}, {"never", gaps.never}};
 }
 
-Json query_json(const RunReport& run, const QueryReport& query) {
-  const Requirement& requirement = query.requirement;
-  const std::optional<Witness>& witness = query.observation.witness;
-  const std::optional<Reference>& reference = requirement.reference;
+Json requirement_json(const Requirement& requirement) {
   Json json;
   if (!requirement.name.empty()) json["name"] = requirement.name;
   json["formula"] = requirement.query.formula;
   json["expect"] = word_for(requirement.expect);
+  if (requirement.stale) json["stale"] = word_for(*requirement.stale);
+  return json;
+}
+
+Json query_json(const RunReport& run, const QueryReport& query) {
+  const Requirement& requirement = query.requirement;
+  const std::optional<Witness>& witness = query.observation.witness;
+  const std::optional<Reference>& reference = requirement.reference;
+  Json json = requirement_json(requirement);
   json["listed"] = requirement.listed;
   json["observed"] = query.judgement.observed ? word_for(*query.judgement.observed) : "open";
   json["tick"] = witness ? Json(witness->tick.count) : Json();
@@ -92,6 +99,7 @@ Json query_json(const RunReport& run, const QueryReport& query) {
   json["reference"] = reference ? word_for(reference->verdict) : "unknown";
   json["source"] = reference ? Json(word_for(reference->source)) : Json();
   json["status"] = word_for(query.judgement.status);
+  if (!show_text(query).empty()) json["show"] = requirement.show;
   json["passed"] = query.judgement.passed;
   if (query.judgement.objection == Objection::error) {
     json["error"] = query.error();
@@ -120,6 +128,7 @@ void add_run(Json& json, const RunReport& run) {
   json["engine"] = word_for(run.setup.engine);
   add_clock(json, run.setup);
   json["runs"] = run.setup.runs;
+  if (!run.setup.steps.empty()) json["replayed"] = run.setup.steps;
   if (run.campaign) json["finished_runs"] = run.campaign->finished;
   json["finished"] = run.finished;
   json["ticks"] = run.ticks;
@@ -222,6 +231,56 @@ void add_hardware(Json& json, const HardwareReport& report) {
   std::visit([&](const auto& work) { add_work(json, report.setup, work); }, report.work);
 }
 
+Json witness_json(const WitnessReport& witness) {
+  constexpr auto endings = words("state", "loop", "idles", "stuck");
+  const bool loops = witness.ending == zones::Itinerary::Ending::loop;
+  return {{"transitions", witness.steps},
+          {"tick", witness.end.count},
+          {"resolution", witness.setup.resolution},
+          {"divider", witness.setup.divider},
+          {"ending", endings.at(static_cast<std::size_t>(witness.ending))},
+          {"loop_start", loops ? Json(witness.loop_start) : Json()},
+          {"trace", witness.trace ? Json(witness.trace->dump) : Json()},
+          {"steps", text_or_null(witness.steps_file)},
+          {"xtr", text_or_null(witness.xtr)},
+          {"replay", text_or_null(witness.replay)}};
+}
+
+Json query_json(const VerifiedQuery& query) {
+  const zones::Answer& answer = query.answer;
+  Json json = requirement_json(query.requirement);
+  json["verdict"] = answer.verdict ? word_for(*answer.verdict) : "unknown";
+  json["states"] = answer.states;
+  if (const auto* extremum = std::get_if<Extremum>(&query.requirement.query.form)) {
+    json["values"] = Json::array();
+    json["strict"] = Json::array();
+    for (const zones::Extreme& extreme : answer.values) {
+      json["values"].push_back(or_null(extreme.value));
+      json["strict"].push_back(extreme.strict);
+    }
+    if (!answer.verdict && !answer.values.empty()) json["bound"] = extremum->supremum ? "upper" : "lower";
+  }
+  if (answer.verdict == Verdict::satisfied && answer.vacuous) json["vacuous"] = true;
+  json["witness"] = query.witness ? witness_json(*query.witness) : Json();
+  json["passed"] = query.passed();
+  if (!query.passed()) json[query.error().empty() ? "message" : "error"] = objection_text(query);
+  return json;
+}
+
+void add_verification(Json& json, const VerifyReport& report) {
+  json["model"] = report.setup.model;
+  json["warnings"] = report.warnings;
+  json["notes"] = report.notes;
+  json["faults"] = Json::array();
+  if (report.abort) {
+    json["faults"].push_back({{"kind", word_for(Fault::Kind::evaluation)},
+                              {"message", report.abort->message},
+                              {"witness", witness_json(report.abort->witness)}});
+  }
+  json["queries"] = Json::array();
+  for (const VerifiedQuery& query : report.queries) json["queries"].push_back(query_json(query));
+}
+
 Json diagnostic_json(const Diagnostic& diagnostic) {
   const bool placed = !diagnostic.file.empty();
   return {{"severity", word_for(diagnostic.severity())},
@@ -246,6 +305,7 @@ Json scenario_json(const ScenarioReport& report) {
   }
   if (report.run) add_run(json, *report.run);
   if (report.hardware) add_hardware(json, *report.hardware);
+  if (report.verify) add_verification(json, *report.verify);
   if (report.shard) json["exit_status"] = static_cast<int>(report.status);
   if (!report.tally.empty()) json["tally"] = Json::parse(report.tally);
   return json;

@@ -11,6 +11,7 @@
 #include "runtime/report/phrases.hpp"
 #include "runtime/report/terminal.hpp"
 #include "runtime/report/text.hpp"
+#include "runtime/report/verification.hpp"
 
 namespace taemu {
 namespace {
@@ -69,9 +70,27 @@ void add_run_case(pugi::xml_node suite, const RunReport& run) {
 void add_query_case(pugi::xml_node suite, const RunReport& run, const QueryReport& query) {
   const pugi::xml_node test = add_case(suite, query.requirement.title());
   if (query.judgement.objection == Objection::none) return skip_in_shard(test, run);
+  const std::string show = show_text(query);
   add_problem(test, query.judgement.passed ? "skipped" : "failure",
-              objection_text(run, query) + sighting_text(run, query.culprit()) +
+              objection_text(run, query) + (show.empty() ? "" : "\n" + show) +
+                  sighting_text(run, query.culprit()) +
                   (query.erred ? "" : lead_up_text(run, query.lead_up)));
+}
+
+std::string witness_text(const std::optional<WitnessReport>& witness) {
+  return witness ? fmt::format("\n{}", fmt::join(witness_lines(*witness), "\n")) : "";
+}
+
+void add_verify_cases(pugi::xml_node suite, const VerifyReport& report) {
+  const pugi::xml_node whole = add_case(suite, "verify");
+  if (!report.model_passed())
+    add_problem(
+        whole, "failure",
+        report.abort ? report.abort->message + witness_text(report.abort->witness) : outcome_text(report));
+  for (const VerifiedQuery& query : report.queries) {
+    const pugi::xml_node test = add_case(suite, query.requirement.title());
+    if (!query.passed()) add_problem(test, "failure", objection_text(query) + witness_text(query.witness));
+  }
 }
 
 /// A warning fails only under --strict, and is otherwise skipped.
@@ -100,13 +119,15 @@ void add_suite(pugi::xml_node suites, const ScenarioReport& report) {
   } else if (report.run) {
     add_run_case(suite, *report.run);
     for (const QueryReport& query : report.run->queries) add_query_case(suite, *report.run, query);
+  } else if (report.verify) {
+    add_verify_cases(suite, *report.verify);
   } else if (report.hardware) {
     const pugi::xml_node test = add_case(suite, word_for(report.command));
     if (!report.passed()) add_problem(test, "failure", outcome_text(*report.hardware));
   } else {
     add_problem(add_case(suite, word_for(report.command)), "error", report.error);
   }
-  if (report.run || report.hardware)
+  if (report.run || report.hardware || report.verify)
     suite.append_child("system-out").text() = summary_text(report, false).c_str();
   add_counts(suite);
 }

@@ -52,6 +52,19 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
+TitleColumn::TitleColumn(const std::vector<std::string>& titles) {
+  constexpr std::size_t widest = 48;
+  for (const std::string& title : titles) {
+    if (const std::size_t width = width_of(one_line(title)); width <= widest)
+      width_ = std::max(width_, width);
+  }
+}
+
+std::string TitleColumn::operator()(std::string_view title) const {
+  const std::string text = padded(one_line(title), width_);
+  return width_of(text) > width_ ? text + "\n    " + std::string(width_, ' ') : text;
+}
+
 Page::Page(std::string_view title, Painter paint) : paint_(paint) {
   line(paint(Style::bold, one_line(title)));
 }
@@ -72,6 +85,12 @@ void Page::detail(std::string_view text) {
   add(text, 4);
 }
 
+void Page::failure(const Requirement& requirement) {
+  paragraph();
+  line(fmt::format("  {} {}{}", paint_.mark(false), paint_(Style::bold, one_line(requirement.title())),
+                   requirement.name.empty() ? "" : ": " + one_line(requirement.query.formula)));
+}
+
 void Page::model(const RunSetup& setup) {
   std::vector<std::string> parts{setup.model};
   for (const auto& [name, value] : setup.constants) parts.push_back(fmt::format("{} = {}", name, value));
@@ -80,6 +99,7 @@ void Page::model(const RunSetup& setup) {
 
 void Page::clock_and_policy(const RunSetup& setup) {
   field("clock", clock_text(setup));
+  if (!setup.steps.empty()) return field("replay", setup.steps);
   field("policy", policy_text(setup));
 }
 

@@ -24,6 +24,18 @@ struct Painter {
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
 
+/// The titles of queries, made as wide as each other. One that is too long gets a line of its own.
+class TitleColumn {
+ public:
+  explicit TitleColumn(const std::vector<std::string>& titles);
+
+  std::string operator()(std::string_view title) const;
+  std::size_t width() const { return width_; }
+
+ private:
+  std::size_t width_ = 0;
+};
+
 /// A summary under its title, as paragraphs.
 class Page {
  public:
@@ -35,6 +47,8 @@ class Page {
   void field(std::string_view label, std::string_view text, Style style = Style::faint);
   void detail(std::string_view text);
 
+  /// Starts the paragraph of a query that fails.
+  void failure(const Requirement& requirement);
   void model(const RunSetup& setup);
   void clock_and_policy(const RunSetup& setup);
   void remarks(const std::vector<std::string>& warnings, const std::vector<std::string>& notes);

@@ -49,9 +49,10 @@ std::string reachability_text(const RunReport& run, bool universal, const QueryR
                    : "not reached " + watched_text(run, "in", "in");
 }
 
-std::string_view source_text(ReferenceSource source) {
-  if (source == ReferenceSource::verifyta) return "verifyta";
-  return source == ReferenceSource::log ? "the verifyta log" : "the stored result";
+std::string_view contradiction_text(ReferenceSource source) {
+  if (source == ReferenceSource::verifyta) return "taemu and UPPAAL disagree on this model";
+  if (source == ReferenceSource::checker) return "taemu disagrees with itself, which is a bug";
+  return "that may be stale, so verify the model again";
 }
 
 std::string faults_text(const RunReport& run) {
@@ -96,6 +97,17 @@ std::string seen_text(const RunReport& run, const QueryReport& query) {
                      fmt::join(observation.values, ", "));
 }
 
+std::string_view source_text(ReferenceSource source) {
+  if (source == ReferenceSource::verifyta) return "verifyta";
+  if (source == ReferenceSource::checker) return "the checker";
+  return source == ReferenceSource::log ? "the verifyta log" : "the stored result";
+}
+
+std::string show_text(const QueryReport& query) {
+  if (query.judgement.observed || query.requirement.show.empty()) return {};
+  return "to see the checker's witness: " + query.requirement.show;
+}
+
 std::string reference_text(const QueryReport& query) {
   const std::optional<Reference>& reference = query.requirement.reference;
   return reference ? fmt::format("{}: {}", word_for(reference->source), word_for(reference->verdict)) : "";
@@ -111,10 +123,7 @@ std::string objection_text(const RunReport& run, const QueryReport& query) {
     case Objection::error: return query.error();
     case Objection::contradicted:
       return fmt::format("{}, but {} says {}; {}", seen_text(run, query), source_text(reference.source),
-                         word_for(reference.verdict),
-                         reference.source == ReferenceSource::verifyta
-                             ? "taemu and UPPAAL disagree on this model"
-                             : "that may be stale, so verify the model again");
+                         word_for(reference.verdict), contradiction_text(reference.source));
     case Objection::observed_opposite:
       return fmt::format("expected to be {}, but {}", expect, seen_text(run, query));
     case Objection::reference_opposite:
@@ -177,6 +186,7 @@ std::string failure_text(const RunReport& run, RunFailure failure) {
                  : fmt::format("{}, and max_slips is {}", counted(run.slips, "slip"), *rules.max_slips);
     case RunFailure::warnings: return counted(std::ssize(run.warnings), "warning") + " under --strict";
     case RunFailure::vacuous: return "vacuous: no transition fired, so the queries were not put to the test";
+    case RunFailure::replay: return run.refusal;
   }
   return {};
 }

@@ -24,6 +24,12 @@ std::string moment_text(const RunSetup& setup, Tick tick);
 /// What the run showed, such as "held for all 1000 ticks".
 std::string seen_text(const RunReport& run, const QueryReport& query);
 
+/// Such as "the verifyta log".
+std::string_view source_text(ReferenceSource source);
+
+/// How to see a witness that the checker has and the run lacks; empty if there is none.
+std::string show_text(const QueryReport& query);
+
 /// Such as "log: satisfied"; empty with no reference.
 std::string reference_text(const QueryReport& query);
 

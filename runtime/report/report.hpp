@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "frontend/diagnostics/diagnostic.hpp"
+#include "model/zones/answer.hpp"
 #include "runtime/report/coverage.hpp"
 #include "runtime/synth/synth.hpp"
 #include "runtime/verdicts/verdicts.hpp"
@@ -21,10 +22,10 @@ namespace taemu {
 
 enum class ExitStatus : std::uint8_t { passed, failed, bad_input, broken };
 
-enum class Command : std::uint8_t { run, lint, exporting, cosim, synth, merge };
+enum class Command : std::uint8_t { run, lint, exporting, cosim, synth, merge, verify };
 
 constexpr auto words_of(Command /*kind*/) {
-  return words("run", "lint", "export", "cosim", "synth", "merge");
+  return words("run", "lint", "export", "cosim", "synth", "merge", "verify");
 }
 
 /// One transition, for a person to read.
@@ -100,6 +101,7 @@ struct RunSetup {
   std::int64_t ticks = 0;  // that were asked for, in each run
   RunRules rules;
   std::int64_t runs = 1;
+  std::string steps;  // the file that is replayed, if any
 
   /// It wraps around after 2^64 - 1.
   std::uint64_t seed_of(std::int64_t run) const { return seed + static_cast<std::uint64_t>(run); }
@@ -145,6 +147,7 @@ struct RunReport {
   std::optional<FinalState> final;   // of run 0, if that was made
   Coverage coverage;
   std::optional<CampaignReport> campaign;
+  std::string refusal;  // of a replay: the step that the model does not allow
 
   bool passed() const { return failures.empty() && failed_queries() == 0; }
   ExitStatus status() const { return passed() ? ExitStatus::passed : ExitStatus::failed; }
@@ -224,13 +227,60 @@ struct HardwareReport {
   }
 };
 
+/// A run that the checker found, as the tester took it.
+struct WitnessReport {
+  RunSetup setup;
+  Tick end;
+  std::int64_t steps = 0;
+  zones::Itinerary::Ending ending{};
+  std::int64_t loop_start = 0;
+  std::vector<StepText> lead_up;
+  std::vector<std::string> notes;
+  // Each of these is empty if it was not written.
+  std::optional<TraceReport> trace;
+  std::string steps_file;
+  std::string xtr;
+  std::string replay;  // a shell command
+};
+
+struct VerifiedQuery {
+  Requirement requirement;
+  zones::Answer answer;  // without its witness
+  std::optional<WitnessReport> witness;
+
+  bool passed() const { return answer.verdict == requirement.expect; }
+  /// Why it could not be read or evaluated.
+  std::string error() const { return answer.erred ? answer.doubt : requirement.error; }
+};
+
+/// What `verify` found.
+struct VerifyReport {
+  struct Abort {
+    std::string message;
+    WitnessReport witness;
+  };
+
+  RunSetup setup;
+  std::vector<VerifiedQuery> queries;
+  std::optional<Abort> abort;
+  std::vector<std::string> warnings;
+  std::vector<std::string> notes;
+
+  bool model_passed() const { return !abort && !(setup.rules.strict && !warnings.empty()); }
+  bool passed() const {
+    return model_passed() && std::all_of(queries.begin(), queries.end(),
+                                         [](const VerifiedQuery& query) { return query.passed(); });
+  }
+};
+
 struct ScenarioReport {
   std::string name;
   std::string file;
   ExitStatus status = ExitStatus::passed;
   std::optional<RunReport> run;
   std::optional<HardwareReport> hardware;
-  std::string error;                    // why there is neither
+  std::optional<VerifyReport> verify;
+  std::string error;                    // why there is none of these
   std::vector<Diagnostic> diagnostics;  // the parts of `error`, if the input is its cause; or what lint found
   Command command = Command::run;
   std::optional<Shard> shard;

@@ -10,11 +10,11 @@
 #include "runtime/report/page.hpp"
 #include "runtime/report/phrases.hpp"
 #include "runtime/report/text.hpp"
+#include "runtime/report/verification.hpp"
 
 namespace taemu {
 namespace {
 
-constexpr std::size_t widest_title = 48;    // a longer one gets a line of its own
 constexpr std::size_t widest_finding = 72;  // a longer one pushes only its own line out
 
 std::string queries_text(const RunReport& run) {
@@ -103,20 +103,18 @@ class Summary {
   }
 
   void queries() {
-    std::size_t title_width = 0;
+    std::vector<std::string> titles;
     std::size_t finding_width = 0;
     bool any_reference = false;
     for (const QueryReport& query : run_.queries) {
-      const std::size_t title = width_of(one_line(query.requirement.title()));
-      if (title <= widest_title) title_width = std::max(title_width, title);
+      titles.push_back(query.requirement.title());
       finding_width = std::max(finding_width, std::min(width_of(finding(query)), widest_finding));
       any_reference = any_reference || query.requirement.reference;
     }
+    const TitleColumn column(titles);
     page_.paragraph();
     for (const QueryReport& query : run_.queries) {
-      std::string title = padded(one_line(query.requirement.title()), title_width);
-      if (width_of(title) > title_width) title += "\n    " + std::string(title_width, ' ');
-      page_.line(fmt::format("  {} {}  {}  {}", mark(query.judgement), title,
+      page_.line(fmt::format("  {} {}  {}  {}", mark(query.judgement), column(query.requirement.title()),
                              padded(finding(query), finding_width),
                              paint_(Style::faint, standing(query, any_reference))));
       for (const std::string& line : statistics_lines(run_, query))
@@ -127,7 +125,9 @@ class Summary {
           page_.detail("  " + line);
       }
       if (const std::string gap = monitor_text(run_, query); !gap.empty())
-        page_.line(fmt::format("    {}  {}", std::string(title_width, ' '), paint_(Style::yellow, gap)));
+        page_.line(fmt::format("    {}  {}", std::string(column.width(), ' '), paint_(Style::yellow, gap)));
+      if (const std::string show = show_text(query); !show.empty() && query.judgement.passed)
+        page_.detail("  " + show);
     }
     if (!run_.queries.empty() && !any_reference)
       page_.line("    " +
@@ -141,12 +141,9 @@ class Summary {
   }
 
   void failed_query(const QueryReport& query) {
-    const Requirement& requirement = query.requirement;
-    page_.paragraph();
-    page_.line(fmt::format("  {} {}{}", mark(query.judgement),
-                           paint_(Style::bold, one_line(requirement.title())),
-                           requirement.name.empty() ? "" : ": " + one_line(requirement.query.formula)));
+    page_.failure(query.requirement);
     page_.detail(objection_text(run_, query));
+    if (const std::string show = show_text(query); !show.empty()) page_.detail(show);
     if (query.erred) return sighting(query.erred);
     if (!query.observation.witness) return;
     sighting(query.witnessed, query.observation.witness->tick);
@@ -257,6 +254,9 @@ std::string summary_text(const ScenarioReport& report, bool colour) {
   } else if (report.hardware) {
     body = hardware_text(report.name, *report.hardware, paint);
     outcome = outcome_text(*report.hardware);
+  } else if (report.verify) {
+    body = verification_text(report.name, *report.verify, paint);
+    outcome = outcome_text(*report.verify);
   }
   return fmt::format("{}{} {}: {}\n", body, paint.outcome(report.status, report.shard.has_value()),
                      one_line(report.name), outcome);

@@ -71,6 +71,10 @@ std::string shell_path(const std::string& path) {
   return shell_word(path.starts_with('-') ? "./" + path : path);
 }
 
+std::string shell_option(std::string_view option, std::string_view value) {
+  return fmt::format(" --{}{}{}", option, value.starts_with('-') ? '=' : ' ', shell_word(value));
+}
+
 std::string digest(std::string_view text) {
   std::uint64_t hash = 0xCBF29CE484222325U;  // FNV-1a
   for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001B3U;

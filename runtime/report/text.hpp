@@ -19,6 +19,8 @@ std::string json_string(std::string_view text);
 std::string shell_word(std::string_view text);
 /// The same for a file, which must not be taken for an option.
 std::string shell_path(const std::string& path);
+/// A space, and a long option with its value.
+std::string shell_option(std::string_view option, std::string_view value);
 
 /// Sixteen hexadecimal digits that show an accidental change of the text, the same on every machine.
 std::string digest(std::string_view text);

@@ -126,11 +126,17 @@ ProgramResult run_program(const std::vector<std::string>& arguments, const Progr
     poll(readers.data(), readers.size(), wait_ms);
   }
   kill(-child, SIGKILL);
-  int status = 0;
-  waitpid(child, &status, 0);
-  if (result.end == End::exited && WIFSIGNALED(status)) result.end = End::signalled;
-  result.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+  const ProgramResult ending = reap(child);
+  if (result.end == End::exited) result.end = ending.end;
+  result.code = ending.code;
   return result;
+}
+
+ProgramResult reap(int child) {
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  if (WIFSIGNALED(status)) return {End::signalled, WTERMSIG(status)};
+  return {End::exited, WEXITSTATUS(status)};
 }
 
 int start_program(const std::vector<std::string>& arguments, int input) {

@@ -42,6 +42,9 @@ ProgramResult run_program(const std::vector<std::string>& arguments, const Progr
 /// its group's; the caller ends it and waits for it. Throws std::system_error.
 int start_program(const std::vector<std::string>& arguments, int input);
 
+/// Waits for a child to end, and says how it did.
+ProgramResult reap(int child);
+
 /// Such as "ended with status 1", for a program that exited or was signalled.
 std::string ending_text(const ProgramResult& result);
 

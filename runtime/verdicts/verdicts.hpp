@@ -27,7 +27,9 @@ struct Requirement {
   Verdict expect = Verdict::satisfied;
   bool listed = false;  // under the scenario's `queries` key
   std::optional<Reference> reference;
-  std::string error;  // why one of the model's own queries could not be read
+  std::string error;                     // why one of the model's own queries could not be read
+  std::optional<ReferenceSource> stale;  // whose saved verdict the checker refutes
+  std::string show;                      // the command that shows the checker's witness, if it has one
 
   const std::string& title() const { return name.empty() ? query.formula : name; }
 };
@@ -79,10 +81,10 @@ struct RunRules {
 };
 
 /// What fails a run, apart from its queries.
-enum class RunFailure : std::uint8_t { unfinished, fault, missing_fault, slips, warnings, vacuous };
+enum class RunFailure : std::uint8_t { unfinished, fault, missing_fault, slips, warnings, vacuous, replay };
 
 constexpr auto words_of(RunFailure /*kind*/) {
-  return words("unfinished", "fault", "missing_fault", "slips", "warnings", "vacuous");
+  return words("unfinished", "fault", "missing_fault", "slips", "warnings", "vacuous", "replay");
 }
 
 /// The result's warnings must include those from reading the input.

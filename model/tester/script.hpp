@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "model/semantics/rehearsal.hpp"
+#include "model/tester/plan.hpp"
+
+namespace taemu {
+
+/// The offers of a replay, round by round. They take the place of the policies, and are all granted.
+struct Script {
+  struct Cue {
+    Tick tick;
+    Transition transition;
+    bool opens_round = true;
+    bool broken = false;  // the tester halts on it
+  };
+
+  std::vector<Cue> cues;
+  std::int64_t most_rounds = 0;  // that grant, in any one tick
+
+  std::int64_t min_divider(const Plan& plan) const {
+    return (std::max<std::int64_t>(most_rounds, 1) + 1) * plan.timers.round_length();
+  }
+};
+
+/// Makes a script of the steps that the model allows.
+class ScriptWriter {
+ public:
+  explicit ScriptWriter(const Plan& plan);
+
+  const Script& script() const { return script_; }
+  Interpreter& interpreter() { return rehearsal_.interpreter(); }
+
+  /// Lets time pass as far as the model allows, and gives the tick that it came to.
+  Tick wait_until(Tick tick) { return rehearsal_.wait_until(tick); }
+  /// Takes a step at the current tick, or says why the model does not allow it. With `joins`, it shares the
+  /// round of the step before, if the arbiter could grant both at once.
+  std::string add(const Transition& transition, bool joins);
+
+ private:
+  const Plan& plan_;
+  Rehearsal rehearsal_;
+  Claims claims_;
+  Script script_;
+  // The current tick and round.
+  std::int64_t rounds_ = 0;
+  bool starts_committed_ = false;
+  IdSet<ProcessId> owners_;
+};
+
+}  // namespace taemu

@@ -1,0 +1,243 @@
+#include "model/zones/actions.hpp"
+
+#include <algorithm>
+
+#include "model/semantics/priority.hpp"
+
+namespace taemu::zones {
+namespace {
+
+constexpr std::int64_t work_per_process = 10;
+constexpr std::int64_t work_per_leg = 100;
+constexpr std::int64_t work_per_error = 10'000;
+
+}  // namespace
+
+Actions::Actions(const Network& network, const ClockMap& clocks, const State& state, ValueStore& values,
+                 Conditions& conditions, Ceilings& ceilings, Meter& meter)
+    : network_(network),
+      clocks_(clocks),
+      state_(state),
+      values_(values),
+      conditions_(conditions),
+      ceilings_(ceilings),
+      meter_(meter),
+      has_urgent_channels_(std::any_of(network.edges.begin(), network.edges.end(),
+                                       [&](const Edge& edge) { return network.is_urgent(edge); })) {}
+
+void Actions::add_legs(const Zone& zone, Legs& legs) {
+  find_open_edges(zone, legs);
+  for (const Open& own : owners_) {
+    transition_.channel = own.channel;
+    transition_.edges.clear();
+    guard_.clear();
+    join(own);
+    if (own.channel) {
+      add_partners(zone, legs);
+    } else {
+      add_leg(zone, legs);
+    }
+  }
+  if (network_.has_priorities) apply_priorities(zone, legs);
+}
+
+void Actions::find_open_edges(const Zone& zone, Legs& legs) {
+  committed_ = false;
+  owners_.clear();
+  listeners_.clear();
+  guards_.clear();
+  for (const Process& process : network_.processes) {
+    committed_ = committed_ || location(process).kind == Location::Kind::committed;
+    meter_.spend(work_per_process * (1 + std::ssize(location(process).edges)));
+    for (const EdgeId id : location(process).edges) {
+      const Edge& edge = network_.edges[id];
+      Open open{.edge = id, .first = guards_.size()};
+      try {
+        if (!conditions_.read(edge.guard, guards_)) continue;
+        open.count = guards_.size() - open.first;
+        if (!zone.may_meet(guard_of(open))) continue;
+        if (edge.sync) open.channel = conditions_.evaluator().cell(edge.sync->channel);
+        (edge.listens() ? listeners_ : owners_).push_back(open);
+      } catch (const EvaluationError& error) {
+        meter_.spend(work_per_error);
+        Leg& leg = legs.add();
+        leg.transition.edges.push_back(id);
+        leg.guard.assign(guards_.begin() + static_cast<std::ptrdiff_t>(open.first), guards_.end());
+        leg.error = error;
+      }
+    }
+  }
+  std::sort(listeners_.begin(), listeners_.end(), [](const Open& a, const Open& b) {
+    return std::pair(a.channel, a.edge) < std::pair(b.channel, b.edge);
+  });
+}
+
+void Actions::join(const Open& open) {
+  transition_.edges.push_back(open.edge);
+  guard_.insert(guard_.end(), guard_of(open).begin(), guard_of(open).end());
+}
+
+void Actions::add_partners(const Zone& zone, Legs& legs) {
+  const auto [first, last] =
+      std::equal_range(listeners_.begin(), listeners_.end(), Open{transition_.channel},
+                       [](const Open& a, const Open& b) { return a.channel < b.channel; });
+  if (network_.type_of(transition_.channel).broadcast) return add_listeners({first, last}, zone, legs);
+  const std::size_t own_guard = guard_.size();
+  for (const Open& listener : std::span(first, last)) {
+    if (network_.edges[listener.edge].process == network_.edges[transition_.edges.front()].process) continue;
+    transition_.edges.resize(1);
+    guard_.resize(own_guard);
+    join(listener);
+    add_leg(zone, legs);
+  }
+}
+
+void Actions::add_listeners(std::span<const Open> listeners, const Zone& zone, Legs& legs) {
+  const auto process_of = [&](EdgeId edge) { return network_.edges[edge].process; };
+  std::span<const Open> choices;
+  while (choices.empty() && !listeners.empty()) {
+    const ProcessId process = process_of(listeners.front().edge);
+    choices = {listeners.begin(), std::find_if(listeners.begin(), listeners.end(), [&](const Open& open) {
+                 return process_of(open.edge) != process;
+               })};
+    listeners = listeners.subspan(choices.size());
+    meter_.spend(work_per_process);
+    const bool sends = process == process_of(transition_.edges.front());
+    const bool certain = choices.size() == 1 && choices.front().count == 0;
+    if (certain && !sends) join(choices.front());
+    if (certain || sends) choices = {};
+  }
+  if (choices.empty()) return add_leg(zone, legs);
+
+  const std::size_t edges = transition_.edges.size();
+  const std::size_t constraints = guard_.size();
+  const auto go_on = [&] {
+    meter_.spend(work_per_leg +
+                 std::ssize(zone.bounds()) * (2 + std::ssize(guard_) - std::int64_t(constraints)));
+    if (Zone part = zone; part.constrain(guard_)) add_listeners(listeners, part, legs);
+    transition_.edges.resize(edges);
+    guard_.resize(constraints);
+  };
+  std::vector<Constraints> deaf(1);
+  for (const Open& choice : choices) {
+    join(choice);
+    go_on();
+    exclude(deaf, guard_of(choice), zone);
+  }
+  for (const Constraints& reason : deaf) {
+    guard_.insert(guard_.end(), reason.begin(), reason.end());
+    go_on();
+  }
+}
+
+void Actions::add_leg(const Zone& zone, Legs& legs) {
+  meter_.spend(work_per_leg);
+  if ((committed_ && !leaves_committed(network_, transition_)) || !zone.may_meet(guard_)) return;
+  if (legs.size() > 0) meter_.borrow_bytes(2 * std::ssize(legs) * legs[legs.size() - 1].bytes());
+  Leg& leg = legs.add();
+  leg.transition = transition_;
+  leg.guard = guard_;
+  try {
+    if (!execute(leg)) legs.drop_last();
+  } catch (const EvaluationError& error) {
+    meter_.spend(work_per_error);
+    leg.resets.clear();
+    leg.stay = {};
+    leg.error = error;
+  }
+  conditions_.evaluator().undo();
+}
+
+bool Actions::execute(Leg& leg) {
+  Evaluator& evaluator = conditions_.evaluator();
+  for (const EdgeId edge : leg.transition.edges) {
+    if (network_.edges[edge].update) conditions_.value(network_.edges[edge].update);
+  }
+  for (const Overwritten& write : evaluator.writes()) {
+    const Clock clock = clocks_[write.cell];
+    if (clock == 0) continue;
+    leg.resets.push_back({clock, state_.cells[write.cell].value / instants_per_tick});
+    ceilings_.check_reset(leg.resets.back().value);
+  }
+  for (const EdgeId id : leg.transition.edges) {
+    const Edge& edge = network_.edges[id];
+    evaluator.write(network_.processes[edge.process].location, {.value = edge.target.index});
+  }
+  if (!read_stay(leg.stay)) return false;
+  leg.target = values_.save(evaluator.writes());
+  return true;
+}
+
+void Actions::apply_priorities(const Zone& zone, Legs& legs) {
+  const std::size_t count = legs.size();
+  std::vector<std::pair<Priority, Constraints>> rivals;
+  for (const Leg& leg : legs) rivals.emplace_back(priority_of(network_, leg.transition), leg.enabling());
+  for (std::size_t i = 0; i < count; ++i) {
+    std::vector<Constraints> allowed{legs[i].guard};
+    for (const auto& [priority, enabling] : rivals) {
+      meter_.spend(work_per_process);
+      if (priority <= rivals[i].first) continue;
+      meter_.spend(std::ssize(allowed) *
+                   (work_per_leg + std::ssize(zone.bounds()) * (3 + std::ssize(enabling))));
+      exclude(allowed, enabling, zone);
+    }
+    for (Constraints& guard : allowed) legs.repeat(i).guard = std::move(guard);
+  }
+  legs.drop_first(count);
+}
+
+bool Actions::read_stay(Stay& stay) {
+  meter_.spend(work_per_process * std::ssize(network_.processes));
+  bool possible = true;
+  stay.waits = true;
+  for (const Process& process : network_.processes) {
+    const Location& here = location(process);
+    stay.waits = stay.waits && here.kind == Location::Kind::ordinary;
+    for (const Rate& rate : here.rates) {
+      if (conditions_.evaluator().runs(rate)) continue;
+      if (const Clock clock = clocks_[conditions_.evaluator().cell(rate.clock)])
+        stay.stopped.push_back(clock);
+    }
+    possible = conditions_.read(here.invariant, stay.limits) && possible;
+  }
+  if (possible && stay.waits && has_urgent_channels_) read_urgency(stay);
+  if (!stay.waits) stay.stopped.clear();
+  std::sort(stay.stopped.begin(), stay.stopped.end());
+  return possible;
+}
+
+void Actions::read_urgency(Stay& stay) {
+  urgent_.clear();
+  for (const Process& process : network_.processes) {
+    meter_.spend(work_per_process * std::ssize(location(process).edges));
+    for (const EdgeId id : location(process).edges) {
+      const Edge& edge = network_.edges[id];
+      ignored_.clear();
+      try {
+        if (network_.is_urgent(edge) && conditions_.read(edge.guard, ignored_))
+          urgent_.push_back({conditions_.evaluator().cell(edge.sync->channel), id, 0, ignored_.size()});
+      } catch (const EvaluationError&) {
+        // That is told when the state's own legs are made.
+        meter_.spend(work_per_error);
+        stay.doubtful = true;
+      }
+    }
+  }
+  const auto forbid = [&](std::size_t constraints) {
+    stay.waits = stay.waits && constraints > 0;
+    stay.doubtful = stay.waits;
+  };
+  for (const Open& sender : urgent_) {
+    const Edge& own = network_.edges[sender.edge];
+    if (own.listens() || !stay.waits) continue;
+    if (network_.types[own.sync->channel.type].broadcast) forbid(sender.count);
+    meter_.spend(std::ssize(urgent_));
+    for (const Open& listener : urgent_) {
+      const Edge& other = network_.edges[listener.edge];
+      if (listener.channel == sender.channel && other.listens() && other.process != own.process)
+        forbid(sender.count + listener.count);
+    }
+  }
+}
+
+}  // namespace taemu::zones

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/network/query.hpp"
+#include "model/semantics/transition.hpp"
+
+namespace taemu::zones {
+
+/// A run of the model at whole ticks, which the interpreter has taken step by step.
+struct Itinerary {
+  enum class Ending : std::uint8_t {
+    state,  // what was looked for holds at the end
+    loop,   // the steps from `loop_start` on can repeat for ever, though perhaps at other times
+    idles,  // time can pass for ever
+    stuck,  // no action can follow, and time runs out
+  };
+
+  std::int64_t resolution = 1;
+  std::vector<TimedTransition> steps;
+  Tick end;
+  Ending ending = Ending::state;
+  std::size_t loop_start = 0;
+};
+
+/// A `sup` or an `inf`, clocks in time units.
+struct Extreme {
+  std::optional<std::int64_t> value;  // none if there is no bound
+  bool strict = false;                // clocks come as close as one likes, but not to it
+
+  bool operator==(const Extreme&) const = default;
+};
+
+struct Answer {
+  std::optional<Verdict> verdict;
+  std::string doubt;        // why there is none
+  bool erred = false;       // the doubt is that the query cannot be evaluated
+  std::int64_t states = 0;  // that were stored when it was settled
+  std::optional<Itinerary> witness;
+  /// One for each measure, or none if the filter never holds. With no verdict they are only outer bounds.
+  std::vector<Extreme> values;
+  bool vacuous = false;  // its premise or its trigger never holds
+};
+
+/// A reachable edge or invariant that cannot be evaluated, on which UPPAAL would abort.
+struct Abort {
+  Origin origin;
+  std::string message;
+  Itinerary way;
+};
+
+}  // namespace taemu::zones

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <exception>
+#include <map>
+
+#include "model/network/network.hpp"
+
+namespace taemu::zones {
+
+/// A value lies outside what the abstraction was made for, so the exploration must start again.
+class Outgrown : public std::exception {};
+
+/// What the abstraction assumes of the values that clocks are compared with and set to. Declared ranges are
+/// far too wide for that, so it starts from the initial values and doubles an assumption that fails.
+class Ceilings {
+ public:
+  explicit Ceilings(const Network& network) : network_(network) {}
+
+  /// Begins an exploration, with nothing assumed.
+  void restart();
+  /// Gives the values that the bound of this ClockBound is taken to have. `initial` is its first.
+  Range assume(ExprId comparison, std::int32_t initial);
+  /// Gives the largest value that a clock is taken to be set to.
+  std::int64_t assume_resets();
+
+  /// These throw Outgrown if an assumption fails.
+  void check(ExprId comparison, std::int32_t bound) {
+    if (!assumed_[comparison].contains(bound)) widen(comparison, bound);
+  }
+  void check_reset(std::int64_t value);
+
+ private:
+  [[noreturn]] void widen(ExprId comparison, std::int32_t bound);
+
+  const Network& network_;
+  Table<ExprId, Range> assumed_;
+  std::map<Origin, Range> learnt_;  // by place, so that the instances of a template learn together
+  std::int64_t largest_reset_ = 0;
+  bool resets_matter_ = false;
+};
+
+}  // namespace taemu::zones

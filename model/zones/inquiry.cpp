@@ -1,0 +1,99 @@
+#include "model/zones/inquiry.hpp"
+
+#include <algorithm>
+
+#include "model/tester/diagnosis.hpp"
+
+namespace taemu::zones {
+
+void Inquiry::add_to(Focus& focus) const {
+  focus.exact = focus.exact || needs_exact_;
+  widen_focus(focus);
+}
+
+void Inquiry::fail(Exploration& exploration, const EvaluationError& error) {
+  if (!exploration.space().abstraction().is_faithful()) return ask_again(true);
+  give_up(text_of(exploration.network(), error), exploration.space().meter().states());
+  answer_.erred = true;
+}
+
+void Inquiry::explore(Exploration& exploration, std::span<Inquiry* const> group) {
+  const auto attend_all = [&](const auto& work) {
+    for (Inquiry* inquiry : group) {
+      try {
+        if (inquiry->standing_ == Standing::open) work(*inquiry);
+      } catch (const EvaluationError& error) {
+        inquiry->fail(exploration, error);
+      }
+    }
+    return std::any_of(group.begin(), group.end(),
+                       [](Inquiry* one) { return one->standing_ == Standing::open; });
+  };
+  for (Inquiry* inquiry : group) {
+    inquiry->standing_ = Standing::open;
+    inquiry->answer_ = {};
+    inquiry->doubts_ = 0;
+  }
+  if (!attend_all([&](Inquiry& inquiry) { inquiry.begin(exploration); })) return;
+
+  Inquiry& leader = *group.front();
+  Walker walker = leader.make_walker(exploration.space());
+  const Way way = [&] { return walker.trail(walker.position()).legs; };
+  const auto examine = [&](Inquiry& inquiry) {
+    exploration.space().graph().enter(walker.node().state);
+    inquiry.examine(exploration, walker);
+  };
+  try {
+    while (walker.next()) {
+      exploration.note_errors(walker.here(), way);
+      if (!attend_all(examine)) return;
+    }
+  } catch (const EvaluationError& error) {
+    // Only a walk of the leader's own evaluates predicates.
+    leader.fail(exploration, error);
+  }
+  attend_all([&](Inquiry& inquiry) { inquiry.conclude(exploration, walker); });
+}
+
+void Inquiry::offer(Exploration& exploration, const Candidate& path, std::span<const Zone> parts,
+                    Verdict verdict) {
+  if (parts.empty()) answer_.witness = exploration.realise(path);
+  for (const Zone& part : parts) {
+    if (!answer_.witness) answer_.witness = exploration.realise(Candidate(path).end_in(part.constraints()));
+  }
+  return answer_.witness ? settle(exploration, verdict) : doubt(exploration);
+}
+
+void Inquiry::doubt(Exploration& exploration) {
+  constexpr int most_doubts = 100;
+  if (!exploration.is_exact()) return ask_again(true);
+  if (++doubts_ == most_doubts) give_up(approximation_doubt, exploration.space().meter().states());
+}
+
+void Inquiry::exhaust(Exploration& exploration, Verdict verdict) {
+  const std::int64_t states = exploration.space().meter().states();
+  if (exploration.errors() == Exploration::Errors::reached)
+    return give_up("the model reaches an evaluation error, and has no meaning past it", states);
+  if (exploration.errors() == Exploration::Errors::none)
+    return doubts_ > 0 ? give_up(approximation_doubt, states) : settle(exploration, verdict);
+  if (!exploration.is_exact()) return ask_again(true);
+  give_up("the zones hold an evaluation error that could be neither reached nor ruled out", states);
+}
+
+void Inquiry::settle(Exploration& exploration, Verdict verdict) {
+  standing_ = Standing::settled;
+  answer_.verdict = verdict;
+  answer_.states = exploration.space().meter().states();
+}
+
+void Inquiry::give_up(std::string doubt, std::int64_t states) {
+  standing_ = Standing::settled;
+  answer_ = {.doubt = std::move(doubt), .states = states};
+}
+
+void Inquiry::ask_again(bool exact) {
+  standing_ = Standing::again;
+  needs_exact_ = needs_exact_ || exact;
+}
+
+}  // namespace taemu::zones

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <vector>
+
+#include "model/zones/antichains.hpp"
+#include "model/zones/space.hpp"
+
+namespace taemu::zones {
+
+/// A path from the start. Each leg leads to the node of the same position.
+struct Trail {
+  std::vector<Leg> legs;
+  std::vector<Node> nodes;
+};
+
+/// Visits the reachable nodes breadth first, but none that lies within another.
+class Walker {
+ public:
+  /// Says whether the timer runs after a leg, whose target is entered. It starts from 0 when this turns true.
+  using Timing = std::function<bool(bool before, const Leg& leg, const Zone& after)>;
+
+  explicit Walker(Space& space, Watched watched = {}, Timing timing = {});
+
+  /// Goes to the next node and enters its state. False if there is none.
+  bool next();
+
+  std::int32_t position() const { return position_; }
+  const Node& node() const { return node_; }
+  const Expansion& here() const { return here_; }
+  /// False if an earlier node had the same locations and variables.
+  bool is_new_state() const { return is_new_state_; }
+
+  /// Leaves any state entered.
+  Trail trail(std::int32_t position);
+
+ private:
+  struct Visit {
+    StateId state;
+    std::int32_t parent = 0;  // -1 for the start
+    std::uint32_t leg : 31;   // among those of the parent
+    std::uint32_t timing : 1;
+  };
+
+  Node node_at(std::int32_t position) const;
+  void add_successors();
+
+  Space& space_;
+  Watched watched_;
+  Timing timing_;
+  Antichains seen_;
+  std::deque<Visit> visits_;  // numbered as the entries of `seen_`
+  std::vector<bool> known_states_;
+  std::int32_t position_ = -1;
+  Node node_;
+  bool is_new_state_ = false;
+  Expansion here_;
+  Zone after_;
+};
+
+}  // namespace taemu::zones

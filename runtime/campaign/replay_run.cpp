@@ -1,0 +1,59 @@
+#include "runtime/campaign/replay_run.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "frontend/scenario/timing.hpp"
+#include "runtime/campaign/assess.hpp"
+#include "runtime/campaign/conclude.hpp"
+#include "runtime/replay/replay.hpp"
+
+namespace taemu {
+namespace {
+
+std::int64_t divider_for(const Sources& sources, const Scenario& scenario, const Plan& plan,
+                         const Replay& replay) {
+  const std::int64_t needed = replay.script.min_divider(plan);
+  const std::int64_t divider =
+      fixed_divider(sources, scenario.clock, plan.timers.round_length()).value_or(needed);
+  if (divider < needed) {
+    throw BadInput(diagnose(sources, {}, Code::cannot_run,
+                            fmt::format("the steps need a divider of {}, and it is {}", needed, divider),
+                            "give --divider auto"));
+  }
+  if (replay.ticks <= max_cycles / divider) return divider;
+  throw BadInput(
+      diagnose(sources, {}, Code::limit,
+               fmt::format("a replay of {} ticks is past the limit of {} cycles", replay.ticks, max_cycles)));
+}
+
+}  // namespace
+
+void replay_scenario(const Sources& sources, const Prepared& prepared, const RunRequest& request,
+                     const std::filesystem::path& steps, ScenarioReport& report) {
+  Settings settings = prepared.settings;
+  std::fill(settings.policies.begin(), settings.policies.end(), Policy::eager);
+  Emulator emulator(prepared.network(), std::move(settings), prepared.queries(), Engine::systemc);
+  const ReplayLength length{run_ticks(sources, prepared.scenario), request.overrides_option("ticks")};
+  const Replay replay = read_replay(emulator.plan(), steps, length, request.should_stop);
+
+  const Bench bench{sources,
+                    prepared,
+                    emulator,
+                    {.ticks = replay.ticks,
+                     .divider = divider_for(sources, prepared.scenario, emulator.plan(), replay),
+                     .every_cycle = request.every_cycle,
+                     .script = &replay.script,
+                     .should_stop = request.should_stop}};
+  Outline outline = outline_of(prepared, bench.options, Engine::systemc, request.strict);
+  outline.setup.steps = steps.string();
+  outline.refusal = replay.refusal;
+  if (!replay.note.empty()) outline.notes.push_back(replay.note);
+  Tally tally = run_once(bench, outline, request);
+  if (!replay.finished) tally.finished = 0;
+  report.run = conclude(outline, tally);
+  report.status = report.run->status();
+}
+
+}  // namespace taemu

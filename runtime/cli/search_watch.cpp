@@ -1,0 +1,27 @@
+#include "runtime/cli/search_watch.hpp"
+
+#include <fmt/format.h>
+
+namespace taemu {
+
+zones::Limits SearchWatch::limits() {
+  return {.states = options_.max_states.value_or(zones::Limits::none),
+          .bytes = options_.max_mebibytes << 20,
+          .should_stop = [this](std::int64_t states) {
+            show(states);
+            return should_stop_();
+          }};
+}
+
+void SearchWatch::show(std::int64_t states) {
+  using std::chrono::seconds;
+  const auto elapsed = std::chrono::duration_cast<seconds>(std::chrono::steady_clock::now() - start_);
+  if (elapsed < (console_.redraws ? seconds(1) : next_line_)) return;
+  const std::string line = fmt::format("verifying: {} states after {} s", states, elapsed.count());
+  if (console_.redraws) return bar_.show(line);
+  // A log gets whole lines, ever more seldom.
+  console_.err << line << '\n';
+  next_line_ = std::min(2 * elapsed, elapsed + seconds(300));
+}
+
+}  // namespace taemu

@@ -1,0 +1,29 @@
+#include "runtime/cli/commands.hpp"
+#include "runtime/cli/reporter.hpp"
+#include "runtime/cli/search_watch.hpp"
+#include "runtime/verify/verify.hpp"
+
+namespace taemu {
+
+ExitStatus verify_command(const Options& options, const Console& console) {
+  const std::vector<BatchEntry> batch = collect_batch(options.files);
+  Reporter reporter(options, batch, console);
+  const std::function<bool()> should_stop = stop_rule(options, console);
+  RunRequest request{.strict = options.strict,
+                     .should_stop = [&](Tick /*now*/) { return console.interrupted(); },
+                     .overrides = options.overrides};
+  if (!options.no_trace) request.trace_folder = options.out;
+  for (const BatchEntry& entry : batch) {
+    request.name = entry.name;
+    request.file = entry.path.string();
+    reporter.add(attempt(entry, [&](Sources& sources, ScenarioReport& report) {
+      Prepared prepared = prepare(sources, entry.path, options.overrides);
+      SearchWatch watch(options, console, should_stop);
+      report.verify = verify_scenario(sources, prepared, request, watch.limits());
+      report.status = report.verify->passed() ? ExitStatus::passed : ExitStatus::failed;
+    }));
+  }
+  return reporter.finish();
+}
+
+}  // namespace taemu

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "model/tester/script.hpp"
+
+namespace taemu {
+
+/// The part of a steps file that the model allows.
+struct Replay {
+  Script script;
+  std::int64_t ticks = 0;  // for which the tester can follow it
+  std::string refusal;     // the first step that is not allowed, and why; empty if there is none
+  std::string note;        // why the run is not as long as was asked, or leaves steps out
+  bool finished = true;    // false if the reading was stopped
+};
+
+struct ReplayLength {
+  std::int64_t ticks = 0;
+  bool fixed = false;  // otherwise it grows to take in the last step
+};
+
+/// Throws BadInput and Refusal.
+Replay read_replay(const Plan& plan, const std::filesystem::path& path, ReplayLength length,
+                   const std::function<bool(Tick)>& should_stop);
+
+}  // namespace taemu

@@ -1,0 +1,51 @@
+#include "runtime/verify/verify.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "model/network/text.hpp"
+#include "runtime/campaign/assess.hpp"
+#include "runtime/tools/program.hpp"
+#include "runtime/verify/reference.hpp"
+#include "runtime/verify/witness.hpp"
+
+namespace taemu {
+
+VerifyReport verify_scenario(const Sources& sources, Prepared& prepared, RunRequest request,
+                             const zones::Limits& limits) {
+  const Scenario& scenario = prepared.scenario;
+  // A bad folder must show now, and not after a long search.
+  if (request.trace_folder && !prepared.requirements.empty()) make_folder(*request.trace_folder);
+  auto [answers, abort] =
+      zones::verify(prepared.network(), prepared.queries(), limits, scenario.clock.resolution);
+
+  VerifyReport report{.setup = setup_of(scenario, {}, request.strict), .notes = prepared.notes};
+  const std::string name = request.name;
+  const auto show = [&](const std::string& suffix, const zones::Itinerary& way, const Requirement* shown) {
+    request.name = fmt::format("{}-{}", name, suffix);
+    WitnessReport witness = show_witness(sources, prepared, request, way, shown);
+    for (const std::string& note : witness.notes) {
+      if (std::count(report.notes.begin(), report.notes.end(), note) == 0) report.notes.push_back(note);
+    }
+    return witness;
+  };
+  for (std::size_t i = 0; i < answers.size(); ++i) {
+    Requirement& requirement = prepared.requirements[i];
+    zones::Answer& answer = answers[i];
+    if (answer.verdict) check_staleness(sources, prepared, requirement, *answer.verdict);
+    std::optional<WitnessReport> witness;
+    if (answer.witness) witness = show(fmt::format("q{}", i + 1), *answer.witness, &requirement);
+    answer.witness.reset();
+    report.queries.push_back({requirement, std::move(answer), std::move(witness)});
+  }
+  if (abort) {
+    report.abort = {fmt::format("{}: {}", text_of(prepared.network(), abort->origin), abort->message),
+                    show("error", abort->way, nullptr)};
+  }
+  for (const Diagnostic& warning : prepared.warnings) report.warnings.push_back(render(warning));
+  if (answers.empty()) report.warnings.emplace_back("there are no queries, so nothing was verified");
+  return report;
+}
+
+}  // namespace taemu
