@@ -30,7 +30,7 @@ if(TAEMU_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)
   include(GoogleTest)
-  foreach(folder support model frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario
+  foreach(folder support model model/zones frontend/diagnostics frontend/uppaal frontend/verifyta frontend/scenario
       frontend/lint runtime/engines runtime/verdicts runtime/trace runtime/flat runtime/report
       runtime/campaign runtime/cli runtime/cosim cases fuzz scenarios)
     add_subdirectory(tests/${folder})

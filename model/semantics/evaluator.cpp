@@ -6,6 +6,22 @@
 #include "model/semantics/arithmetic.hpp"
 
 namespace taemu {
+namespace {
+
+template <class Visit>
+void for_each_leaf(const Network& network, TypeId id, std::int32_t offset, const Visit& visit) {
+  const Type& type = network.types[id];
+  const auto enter = [&](TypeId part, std::int32_t start) {
+    return network.types[part].is_leaf() ? visit(start, part) : for_each_leaf(network, part, start, visit);
+  };
+  if (type.is_leaf()) return visit(offset, id);
+  for (const Field& field : type.fields) enter(field.type, offset + field.offset);
+  if (type.kind != Type::Kind::array) return;
+  const std::int32_t stride = network.types[type.element].width;
+  for (std::int32_t start = 0; start < type.width; start += stride) enter(type.element, offset + start);
+}
+
+}  // namespace
 
 Evaluator::Evaluator(const Network& network, State* state, std::int64_t resolution)
     : network_(network), state_(state), instants_per_unit_(resolution * instants_per_tick) {}
@@ -257,11 +273,16 @@ std::int32_t Evaluator::store(Address to, TypeId type, std::int32_t value, ExprI
 }
 
 void Evaluator::copy(Address to, TypeId type, Address from, ExprId id) {
-  const std::int32_t width = network_.types[type].width;
-  spend(width, network_.expressions[id].origin);
-  for (std::int32_t offset = 0; offset < width; ++offset) {
-    store(to + offset, network_.leaf_type(type, offset), load(from + offset, id), id);
-  }
+  spend(network_.types[type].width, network_.expressions[id].origin);
+  for_each_leaf(network_, type, 0, [&](std::int32_t offset, TypeId leaf) {
+    const std::int32_t value = load(from + offset, id);
+    // Queries and guards pass whole arrays by value, so this is worth a short cut.
+    if (to >= stack_base && network_.types[leaf].range.contains(value)) {
+      stack_[to - stack_base + offset] = value;
+    } else {
+      store(to + offset, leaf, value, id);
+    }
+  });
 }
 
 std::int32_t Evaluator::fit(TypeId type, std::int32_t value, ExprId id) const {

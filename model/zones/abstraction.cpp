@@ -20,6 +20,11 @@ void Abstraction::aim(const State& state, const Demand& extra) {
   }
 }
 
+bool Abstraction::splits() const {
+  return std::any_of(demands_.differences.begin(), demands_.differences.end(),
+                     [](const Difference& difference) { return difference.splits; });
+}
+
 bool Abstraction::is_faithful() const {
   return std::all_of(demands_.differences.begin(), demands_.differences.end(),
                      [](const Difference& difference) { return difference.splits || difference.measured; });
@@ -76,6 +81,7 @@ void Abstraction::extrapolate(const Zone& zone) {
   };
   for (const Difference& difference : demands_.differences) {
     keep(position(difference.plus), position(difference.minus), difference.low, difference.high);
+    if (difference.measured) continue;
     keep(position(difference.minus), position(difference.plus), -difference.high, -difference.low);
   }
   if (!zone.includes(wide_)) wide_.close();

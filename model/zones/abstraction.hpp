@@ -19,6 +19,7 @@ class Abstraction {
   std::span<const Clock> active() const { return active_; }
   const Demand& demand(Clock clock) const { return current_[clock]; }
   bool has_differences() const { return !demands_.differences.empty(); }
+  bool splits() const;
   /// True if every path through widened zones is that of some run, stopwatches aside.
   bool is_faithful() const;
 

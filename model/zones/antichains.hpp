@@ -1,7 +1,9 @@
 #pragma once
 
 #include <deque>
+#include <vector>
 
+#include "model/zones/sketch.hpp"
 #include "model/zones/zone_store.hpp"
 
 namespace taemu::zones {
@@ -15,6 +17,8 @@ class Antichains {
   /// `zone` is what `id` stands for. The entries within it are dropped.
   void add(std::size_t key, ZoneId id, const Zone& zone);
 
+  /// The zone that was last added under a key; none if there is none.
+  ZoneId newest(std::size_t key) const;
   ZoneId zone(std::int32_t entry) const { return entries_[entry].zone; }
   bool is_dropped(std::int32_t entry) const { return entries_[entry].next == dropped; }
 
@@ -22,15 +26,31 @@ class Antichains {
   static constexpr std::int32_t last = -1;
   static constexpr std::int32_t dropped = -2;
 
+  /// The few entries of most keys are a list, newest first.
   struct Entry {
     ZoneId zone;
-    std::int32_t next = last;  // under the same key
+    std::int32_t next = last;
   };
+
+  /// Many are kept side by side, with their sketches.
+  struct Shelf {
+    int scale = 0;
+    std::vector<Sketch> sketches;
+    std::vector<std::int32_t> entries;
+  };
+
+  std::int32_t head(std::size_t key) const { return key < heads_.size() ? heads_[key] : last; }
+  /// These drop what lies within the zone. The first gives how many are left.
+  std::size_t thin_list(std::int32_t& head, const Zone& zone);
+  void thin(Shelf& shelf, const Zone& zone);
+  void shelve(std::int32_t& head, const Zone& like);
+  void put(Shelf& shelf, std::int32_t entry, const Zone& zone);
 
   const ZoneStore& zones_;
   Meter& meter_;
-  std::deque<std::int32_t> newest_;
+  std::deque<std::int32_t> heads_;  // an entry, `last`, or -2 - n for shelf n
   std::deque<Entry> entries_;
+  std::deque<Shelf> shelves_;
 };
 
 }  // namespace taemu::zones

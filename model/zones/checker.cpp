@@ -26,12 +26,13 @@ bool pursue(Session& session, Group group) {
     return false;
   };
   for (Inquiry* inquiry : group) inquiry->reopen();
-  while (!group.empty()) {
+  for (HullTrial hulls; !group.empty();) {
     Focus focus;
     for (const Inquiry* inquiry : group) inquiry->add_to(focus);
     try {
-      Exploration exploration(session, focus);
+      Exploration exploration(session, focus, hulls);
       Inquiry::explore(exploration, group);
+      if (exploration.uses_hulls()) hulls.stage = HullTrial::Stage::over;
     } catch (const Outgrown&) {
       // The ceilings have learnt from it, and the open queries start again.
     } catch (const Exhausted& limit) {

@@ -73,6 +73,7 @@ class DemandFinder {
       read(predicate, true, [&](const Demand& demand) { demands_.everywhere[demand.clock].raise(demand); });
     for (const Measured& measure : focus_.measures) add(measure);
     for (const Difference& difference : differences_) {
+      if (difference.measured) continue;
       // Once one of the two is set, the difference is a bound on the other.
       const std::int64_t most = std::max(-difference.low, difference.high) + ceilings_.assume_resets();
       for (const Clock clock : {difference.plus, difference.minus})
@@ -110,12 +111,12 @@ class DemandFinder {
 
   void add(const Measured& measure) {
     clocks_.for_each_pair(*measure.term, [&](Clock plus, Clock minus) {
-      if (minus == 0) {
-        demands_.everywhere[plus].raise(measure.supremum ? Demand{plus, measure.ceiling}
-                                                         : Demand{plus, -1, measure.ceiling});
-        return;
-      }
-      differences_.insert({plus, minus, -measure.ceiling, measure.ceiling, false, true});
+      // Only the one side is kept, so that a zone which goes further includes one that does not.
+      const auto [rising, falling] = measure.supremum ? std::pair(plus, minus) : std::pair(minus, plus);
+      demands_.everywhere[rising].raise({rising, measure.ceiling});
+      demands_.everywhere[falling].raise({falling, -1, measure.ceiling});
+      if (minus == 0) return;
+      differences_.insert({rising, falling, -measure.ceiling, measure.ceiling, false, true});
       for (const std::int64_t cut : measure.cuts) differences_.insert({plus, minus, cut, cut, true});
     });
   }

@@ -44,7 +44,7 @@ struct Difference {
   std::int64_t low = 0;
   std::int64_t high = 0;
   bool splits = false;    // no zone may lie on both sides of such a value
-  bool measured = false;  // no guard or predicate depends on it
+  bool measured = false;  // only its upper bound matters, and to no guard or predicate
 
   auto operator<=>(const Difference&) const = default;
 };

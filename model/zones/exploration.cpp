@@ -35,10 +35,23 @@ Candidate& Candidate::end_in(Constraints part) {
   return *this;
 }
 
-Exploration::Exploration(Session& session, const Focus& focus)
+Exploration::Exploration(Session& session, const Focus& focus, HullTrial& hulls)
     : session_(restarted(session)),
+      hulls_(hulls),
       exact_(focus.exact),
+      uses_hulls_(hulls.stage == HullTrial::Stage::running),
       space_(session.network, focus, session.ceilings, session.meter) {}
+
+bool Exploration::changes_course(const Walker& walker) {
+  constexpr std::int64_t crowd = 8;
+  constexpr std::int64_t most_growth = 1000;
+  if (uses_hulls_) return errors_ == Errors::unconfirmed || walker.state_count() > hulls_.most_states;
+  if (hulls_.stage != HullTrial::Stage::untried || exact_ || !walker.may_use_hulls() ||
+      walker.node_count() < session_.meter.limits().nodes_before_hulls + crowd * walker.state_count())
+    return false;
+  hulls_ = {HullTrial::Stage::running, most_growth * walker.state_count()};
+  return true;
+}
 
 bool Exploration::is_certain(const Stay& stay) const {
   return !stay.doubtful && (stay.stopped.empty() || !space_.abstraction().has_differences());
@@ -46,6 +59,7 @@ bool Exploration::is_certain(const Stay& stay) const {
 
 std::optional<Itinerary> Exploration::realise(const Candidate& candidate) {
   if (!may_be_run(candidate.legs, space_.dimension(), session_.meter)) return std::nullopt;
+  if (uses_hulls_ && candidate.ending == Itinerary::Ending::loop) return std::nullopt;
   const bool approximate = any_approximate(candidate.legs);
   for (const std::int64_t factor : refinements) {
     if (approximate && factor > finest_by_trial) break;

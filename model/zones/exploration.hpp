@@ -7,7 +7,7 @@
 #include "model/semantics/interpreter.hpp"
 #include "model/zones/answer.hpp"
 #include "model/zones/schedule.hpp"
-#include "model/zones/space.hpp"
+#include "model/zones/walker.hpp"
 
 namespace taemu::zones {
 
@@ -36,21 +36,35 @@ struct Candidate {
   Candidate& end_in(Constraints part);
 };
 
+/// Where states have very many zones, their hulls may prove at once what the zones would take long to. They
+/// may also reach states without end, so they get one try.
+struct HullTrial {
+  enum class Stage : std::uint8_t { untried, running, over };
+
+  Stage stage = Stage::untried;
+  std::int64_t most_states = 0;
+};
+
 /// One pass over a network, under one abstraction.
 class Exploration {
  public:
   /// What became of the edges that cannot be evaluated.
   enum class Errors : std::uint8_t { none, unconfirmed, reached };
 
-  Exploration(Session& session, const Focus& focus);
+  Exploration(Session& session, const Focus& focus, HullTrial& hulls);
 
   const Network& network() const { return session_.network; }
   Space& space() { return space_; }
   bool is_exact() const { return exact_; }
+  bool uses_hulls() const { return uses_hulls_; }
+  /// True if every path is that of some run, stopwatches aside.
+  bool is_faithful() const { return !uses_hulls_ && space_.abstraction().is_faithful(); }
   Errors errors() const { return errors_; }
 
   /// Gives the candidate times, and has the interpreter take it. Nothing if either fails.
   std::optional<Itinerary> realise(const Candidate& candidate);
+  /// Gives true if the walk is to be given up, to start or to end the trial of hulls.
+  bool changes_course(const Walker& walker);
   /// Must see every expansion.
   void note_errors(const Expansion& here, const Way& way);
 
@@ -66,7 +80,9 @@ class Exploration {
                                     std::int64_t resolution);
 
   Session& session_;
+  HullTrial& hulls_;
   bool exact_;
+  bool uses_hulls_;
   Space space_;
   Errors errors_ = Errors::none;
   int doubted_errors_ = 0;

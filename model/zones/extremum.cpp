@@ -54,7 +54,7 @@ bool pumps(Space& space, const Trail& trail, std::size_t first, std::size_t last
 /// True if a loop in the trail lets `plus - minus` grow without end.
 bool grows_for_ever(Space& space, const Trail& trail, const Threshold& term) {
   constexpr std::size_t most_tries = 64;
-  if (term.plus == 0 || !space.abstraction().is_faithful()) return false;
+  if (term.plus == 0) return false;
   std::map<StateId, std::vector<std::size_t>> later;
   std::size_t tries = 0;
   for (std::size_t first = trail.nodes.size(); first-- > 0 && tries < most_tries;) {
@@ -166,18 +166,19 @@ class ExtremumInquiry final : public Inquiry {
     const bool approximate = any_approximate(trail.legs);
     const bool reached = is_reached(exploration, trail, record, approximate);
     record.confirmed = reached && (!approximate || !is_strict(record.bound));
+    if (!reached && !exploration.is_faithful()) return refine(exploration);
     const bool out_of_sight =
         record.clock.term != nullptr && std::abs(value_of(record.bound)) >= record.clock.ceiling;
     if (!reached && out_of_sight && record.clock.ceiling < highest_ceiling) {
       record.clock.ceiling *= 4;
-      return ask_again(!exploration.space().abstraction().is_faithful());
+      return ask_again();
     }
-    if (!record.confirmed && !exploration.is_exact()) return ask_again(true);
+    if (!record.confirmed && !exploration.is_exact()) return refine(exploration);
     const bool is_difference = record.clock.term != nullptr && record.clock.term->minus.symbol;
     if (!reached && !approximate && is_difference && record.clock.cuts.size() < most_cuts) {
       const std::int64_t cut = (form_.supremum ? 1 : -1) * value_of(record.bound);
       record.clock.cuts.insert(record.clock.cuts.end(), {cut, cut + (form_.supremum ? -1 : 1)});
-      return ask_again(true);
+      return ask_again();
     }
     record.closed = true;
   }
@@ -204,7 +205,8 @@ class ExtremumInquiry final : public Inquiry {
       if (run && &record == &records_.front()) witness_ = run;
       if (run || !approximate) return true;
     }
-    return record.bound == unbounded && !parts.empty() && grows_for_ever(space, trail, term);
+    return record.bound == unbounded && !parts.empty() && exploration.is_faithful() &&
+           grows_for_ever(space, trail, term);
   }
 
   const Extremum& form_;

@@ -12,7 +12,7 @@ void Inquiry::add_to(Focus& focus) const {
 }
 
 void Inquiry::fail(Exploration& exploration, const EvaluationError& error) {
-  if (!exploration.space().abstraction().is_faithful()) return ask_again(true);
+  if (!exploration.is_faithful()) return refine(exploration);
   give_up(text_of(exploration.network(), error), exploration.space().meter().states());
   answer_.erred = true;
 }
@@ -38,6 +38,7 @@ void Inquiry::explore(Exploration& exploration, std::span<Inquiry* const> group)
 
   Inquiry& leader = *group.front();
   Walker walker = leader.make_walker(exploration.space());
+  if (exploration.uses_hulls()) walker.use_hulls();
   const Way way = [&] { return walker.trail(walker.position()).legs; };
   const auto examine = [&](Inquiry& inquiry) {
     exploration.space().graph().enter(walker.node().state);
@@ -46,7 +47,7 @@ void Inquiry::explore(Exploration& exploration, std::span<Inquiry* const> group)
   try {
     while (walker.next()) {
       exploration.note_errors(walker.here(), way);
-      if (!attend_all(examine)) return;
+      if (!attend_all(examine) || exploration.changes_course(walker)) return;
     }
   } catch (const EvaluationError& error) {
     // Only a walk of the leader's own evaluates predicates.
@@ -66,7 +67,7 @@ void Inquiry::offer(Exploration& exploration, const Candidate& path, std::span<c
 
 void Inquiry::doubt(Exploration& exploration) {
   constexpr int most_doubts = 100;
-  if (!exploration.is_exact()) return ask_again(true);
+  if (!exploration.is_exact()) return refine(exploration);
   if (++doubts_ == most_doubts) give_up(approximation_doubt, exploration.space().meter().states());
 }
 
@@ -76,7 +77,7 @@ void Inquiry::exhaust(Exploration& exploration, Verdict verdict) {
     return give_up("the model reaches an evaluation error, and has no meaning past it", states);
   if (exploration.errors() == Exploration::Errors::none)
     return doubts_ > 0 ? give_up(approximation_doubt, states) : settle(exploration, verdict);
-  if (!exploration.is_exact()) return ask_again(true);
+  if (!exploration.is_exact()) return refine(exploration);
   give_up("the zones hold an evaluation error that could be neither reached nor ruled out", states);
 }
 
@@ -91,9 +92,9 @@ void Inquiry::give_up(std::string doubt, std::int64_t states) {
   answer_ = {.doubt = std::move(doubt), .states = states};
 }
 
-void Inquiry::ask_again(bool exact) {
-  standing_ = Standing::again;
-  needs_exact_ = needs_exact_ || exact;
+void Inquiry::refine(const Exploration& exploration) {
+  ask_again();
+  needs_exact_ = needs_exact_ || !exploration.uses_hulls();
 }
 
 }  // namespace taemu::zones

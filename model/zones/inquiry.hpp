@@ -4,7 +4,6 @@
 #include <span>
 
 #include "model/zones/exploration.hpp"
-#include "model/zones/walker.hpp"
 
 namespace taemu::zones {
 
@@ -51,8 +50,9 @@ class Inquiry {
   /// Settles it with the verdict that holds with no witness, unless something casts doubt on that.
   void exhaust(Exploration& exploration, Verdict verdict);
   void settle(Exploration& exploration, Verdict verdict);
-  /// Asks for another exploration, and with `exact` for an exact one.
-  void ask_again(bool exact);
+  /// These ask for another exploration, and the second for one that is more precise.
+  void ask_again() { standing_ = Standing::again; }
+  void refine(const Exploration& exploration);
   Answer& draft() { return answer_; }
 
  private:

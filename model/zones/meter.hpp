@@ -16,6 +16,8 @@ struct Limits {
   /// Of all explorations together. A unit takes about a nanosecond, but the count is the same on every
   /// machine.
   std::int64_t work = none;
+  /// After this many, a walk that finds many zones for each state tries their hulls.
+  std::int64_t nodes_before_hulls = 10'000;
   /// Asked every few milliseconds, with the states that are stored.
   std::function<bool(std::int64_t states)> should_stop;
 };
@@ -45,6 +47,7 @@ class Meter {
   /// Stops earlier than the limits ask, after this much more work.
   void ration(std::int64_t work);
 
+  const Limits& limits() const { return limits_; }
   std::int64_t states() const { return states_; }
 
  private:

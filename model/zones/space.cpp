@@ -45,6 +45,11 @@ const Zone& Space::project(const Zone& zone, bool timing) {
   return projection_;
 }
 
+void Space::enclose(ZoneId other) {
+  zones_.load(other, projection_.dimension(), other_);
+  projection_.enclose(other_);
+}
+
 void Space::widen(const std::function<void(ZoneId, const Zone&)>& visit) {
   abstraction_.widen(projection_, [&](const Zone& wide) {
     meter_.spend(300);

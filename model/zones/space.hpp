@@ -33,6 +33,8 @@ class Space {
   /// Gives what a zone of the entered state says of the clocks that matter there. It lasts until the next
   /// call.
   const Zone& project(const Zone& zone, bool timing);
+  /// Makes the last projection take in a stored zone of the same state.
+  void enclose(ZoneId other);
   /// Widens the last projection, and stores the parts that come of it.
   void widen(const std::function<void(ZoneId, const Zone&)>& visit);
 
@@ -48,6 +50,7 @@ class Space {
   Abstraction abstraction_;
   ZoneStore zones_;
   Zone projection_;
+  Zone other_;
 };
 
 }  // namespace taemu::zones

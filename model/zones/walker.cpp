@@ -9,6 +9,11 @@ Walker::Walker(Space& space, Watched watched, Timing timing)
   space.graph().start(watched, here_);
 }
 
+bool Walker::may_use_hulls() const {
+  const auto is_timed = [&](ExprId predicate) { return space_.graph().conditions().is_timed(predicate); };
+  return !space_.abstraction().splits() && std::none_of(watched_.begin(), watched_.end(), is_timed);
+}
+
 Node Walker::node_at(std::int32_t position) const {
   return {visits_[position].state, seen_.zone(position), visits_[position].timing != 0};
 }
@@ -22,6 +27,7 @@ bool Walker::next() {
   known_states_.resize(std::max<std::size_t>(known_states_.size(), node_.state.index + 1));
   is_new_state_ = !known_states_[node_.state.index];
   known_states_[node_.state.index] = true;
+  state_count_ += is_new_state_ ? 1 : 0;
   space_.expand(node_, watched_, here_);
   return true;
 }
@@ -39,6 +45,7 @@ void Walker::add_successors() {
     const std::size_t key = timing_ ? 2 * state + (timing ? 1 : 0) : state;
     // Most zones are covered as they are, and need no widening.
     if (seen_.covers(key, space_.project(after_, timing))) continue;
+    if (hulls_ && seen_.newest(key)) space_.enclose(seen_.newest(key));
     const auto add = [&](ZoneId id, const Zone& wide) {
       if (space_.abstraction().has_differences() && seen_.covers(key, wide)) return;
       seen_.add(key, id, wide);

@@ -23,6 +23,12 @@ class Walker {
 
   explicit Walker(Space& space, Watched watched = {}, Timing timing = {});
 
+  /// False if zones must stay apart, at thresholds or at differences.
+  bool may_use_hulls() const;
+  /// From now on it keeps one zone for each state: the hull of all that it finds. That adds values which no
+  /// run has, so a trail may be none.
+  void use_hulls() { hulls_ = true; }
+
   /// Goes to the next node and enters its state. False if there is none.
   bool next();
 
@@ -31,6 +37,11 @@ class Walker {
   const Expansion& here() const { return here_; }
   /// False if an earlier node had the same locations and variables.
   bool is_new_state() const { return is_new_state_; }
+
+  /// How many distinct ones it has visited.
+  std::int64_t state_count() const { return state_count_; }
+  /// How many nodes it has ever stored.
+  std::int64_t node_count() const { return std::ssize(visits_); }
 
   /// Leaves any state entered.
   Trail trail(std::int32_t position);
@@ -55,6 +66,8 @@ class Walker {
   std::int32_t position_ = -1;
   Node node_;
   bool is_new_state_ = false;
+  std::int64_t state_count_ = 0;
+  bool hulls_ = false;
   Expansion here_;
   Zone after_;
 };

@@ -74,6 +74,10 @@ bool Zone::constrain(std::span<const Constraint> wanted) {
   return true;
 }
 
+void Zone::enclose(const Zone& other) {
+  for (std::size_t i = 0; i < bounds_.size(); ++i) bounds_[i] = std::max(bounds_[i], other.bounds_[i]);
+}
+
 void Zone::reset(Reset reset) {
   for (Clock other = 0; other < dimension_; ++other) {
     at(reset.clock, other) = sum(at_most(reset.value), at(0, other));

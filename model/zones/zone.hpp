@@ -69,6 +69,8 @@ class Zone {
   bool constrain(Constraint wanted);
   bool constrain(std::span<const Constraint> wanted);
 
+  /// Becomes the least zone that includes both.
+  void enclose(const Zone& other);
   void reset(Reset reset);
   /// Lets a clock have any value.
   void release(Clock clock);

@@ -15,17 +15,20 @@ std::string joined(const std::string& left, const std::string& separator, const 
 /// Fills in patterns, where # stands for a small number and @ for a clock.
 class Writer {
  public:
-  Writer(const std::function<int(int)>& pick, bool lively) : pick_(pick), lively_(lively) {}
+  enum class Style : std::uint8_t { wild, lively, closed };
+
+  Writer(const std::function<int(int)>& pick, Style style)
+      : pick_(pick), lively_(style == Style::lively), closed_(style == Style::closed) {}
 
   RandomNetwork network() {
     RandomNetwork result;
-    const int processes = 2 + pick_(3);
+    const int processes = closed_ ? 2 + (rarely(4) ? 1 : 0) : 2 + pick_(3);
     result.xta =
         "clock g; int[0,3] u, v; int[0,3] a[2]; bool flag;\n"
         "chan c, d[2]; broadcast chan b, e[2]; urgent chan hurry; urgent broadcast chan alarm;\n"
         "void bump(int[0,3] &n) { n = (n + 1) % 4; }\n"
         "int total() { int s; for (i : int[0,1]) s += a[i]; return s; }\n";
-    const bool priorities = rarely(8);
+    const bool priorities = !closed_ && rarely(8);
     if (priorities) result.xta += one_of({"", "chan priority c < default < b;\n"});
     std::string system = "system P0";
     for (int i = 0; i < processes; ++i) {
@@ -56,6 +59,10 @@ class Writer {
   }
 
   std::string predicate() {
+    if (closed_) {
+      return one_of({"P0.l1 && P1.l0", "P1.l2", "u == #", "u != v && flag", "P0.l2 && P0.x >= 2 + #",
+                     "P1.l1 && g <= #", "P0.x - P1.x >= 1 + #", "P1.x == # && P0.l2", "P0.l1", "v == 1"});
+    }
     return one_of({"P0.l1 && P1.l0", "P1.l2", "u == #", "u != v && flag",
                    "P0.l2 && P0.x > 1 || !(v < # && P1.x <= 3)", "P0.x > # && P0.x < 4", "P1.l1 && g > 2 + #",
                    "P0.x - P1.x > #", "a[0] + a[1] == #", "P1.x == # && P0.l2"});
@@ -67,6 +74,8 @@ class Writer {
     for (int i = 0; i < locations; ++i) {
       const std::string invariant =
           rarely(2) ? ""
+          : closed_ ? one_of({"{x <= 2 + #}", "{x <= 3 + #}", "{x <= 3 + u}", "{flag || x <= 5}",
+                              "{x <= 6 && u + v < 6}"})
           : lively_ ? one_of({"", "{x <= 6 + #}", "{x < 7 + #}", "{flag || x <= 7}"})
                     : one_of({"", "{x <= 3 + #}", "{x < 4 + #}", "{x <= 3 + u}", "{flag || x <= 5}",
                               "{x <= 6 && u + v < 6}", "{g' == flag}", "{x <= 4 && g' == 0}"});
@@ -90,7 +99,9 @@ class Writer {
     const bool plain = index < locations && !rarely(8);
     if (plain) {
       const std::string guard =
-          source == 0 || !rarely(3) ? one_of({"guard x >= 1;", "guard x >= 2;", "guard x > 2;"}) : "";
+          source == 0 || !rarely(3)
+              ? one_of({"guard x >= 1;", "guard x >= 2;", closed_ ? "guard x == 3;" : "guard x > 2;"})
+              : "";
       return fmt::format("l{} -> l{} {{ {} assign x = 0{}; }}", source, target, guard,
                          one_of({"", ", bump(u)", ", flag = !flag"}));
     }
@@ -98,11 +109,16 @@ class Writer {
                                      "e[v % 2]!", "e[k]?", "hurry!", "hurry?", "alarm!", "alarm?"});
     const bool urgent = sync.starts_with("hurry") || sync.starts_with("alarm");
     const std::string data = one_of({"", "", "u == #", "v != #", "!flag", "a[k] < #", "total() > #"});
-    const std::string timed = urgent ? ""
-                                     : one_of({"@ >= 1 + #", "", "@ == 1 + #", "@ > #", "@ > # && x <= 4",
-                                               "x <= #", "x >= v", "x - g < #", "(flag || x > 2)"});
+    // A broadcast goes on without a listener whose guard is false, which negates that guard.
+    const bool may_be_deaf = sync == "b?" || sync == "e[k]?";
+    const std::string timed = urgent || (closed_ && may_be_deaf) ? ""
+                              : closed_
+                                  ? one_of({"@ >= 1 + #", "", "@ == 1 + #", "@ >= # && x <= 4", "x <= #",
+                                            "x >= v", "x - g <= #", "g - x >= #", "(flag || x >= 3)"})
+                                  : one_of({"@ >= 1 + #", "", "@ == 1 + #", "@ > #", "@ > # && x <= 4",
+                                            "x <= #", "x >= v", "x - g < #", "(flag || x > 2)"});
     std::string guard = joined(data, " && ", timed);
-    std::string update = rarely(lively_ ? 100 : 25)
+    std::string update = !closed_ && rarely(lively_ ? 100 : 25)
                              ? one_of({"u++", "a[v] = 1", "v = 3 / u"})
                              : one_of({"x = 0", "", "@ = #", "u = #, x = 0", "v = u", "bump(v), x = 0",
                                        "bump(a[k])", "a[u % 2] = v, x = 0", "flag = !flag"});
@@ -121,14 +137,21 @@ class Writer {
 
   const std::function<int(int)>& pick_;
   bool lively_;
+  bool closed_;
 };
 
 }  // namespace
 
-RandomNetwork random_network(const std::function<int(int)>& pick) { return Writer(pick, false).network(); }
+RandomNetwork random_network(const std::function<int(int)>& pick) {
+  return Writer(pick, Writer::Style::wild).network();
+}
 
 RandomNetwork random_lively_network(const std::function<int(int)>& pick) {
-  return Writer(pick, true).network();
+  return Writer(pick, Writer::Style::lively).network();
+}
+
+RandomNetwork random_closed_network(const std::function<int(int)>& pick) {
+  return Writer(pick, Writer::Style::closed).network();
 }
 
 }  // namespace taemu::testing

@@ -19,6 +19,10 @@ RandomNetwork random_network(const std::function<int(int)>& pick);
 /// Like `random_network`, but it mostly keeps running: its updates seldom fail, and it has no stopwatches.
 RandomNetwork random_lively_network(const std::function<int(int)>& pick);
 
+/// A smaller one in which whole ticks reach all that dense time does: no clock comparison is strict or
+/// negated, no clock stops, and nothing fails.
+RandomNetwork random_closed_network(const std::function<int(int)>& pick);
+
 /// Broadcasts whose listeners choose among edges that invariants block, and whose updates may break.
 RandomNetwork random_broadcasts(const std::function<int(int)>& pick);
 
