@@ -5,8 +5,8 @@
 
 namespace taemu {
 
-/// What the checker may use beside a run, under `--reference auto`. It takes about a second.
-constexpr std::int64_t default_work = 700'000'000;
+/// What the checker may use beside a run, under `--reference auto`. It takes a second at most.
+constexpr std::int64_t default_work = 500'000'000;
 
 /// Asks the built-in checker, if the scenario wants that, and puts its verdicts ahead of stored results.
 void consult_checker(const Sources& sources, Prepared& prepared, const RunRequest& request,
