@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import campaign
+import checker
 import idle
 import memory
 import scaling
@@ -22,7 +23,8 @@ from timing import Broken
 
 PARTS: dict[str, Callable[[Emulator], list[Table]]] = {
     "speed": speed.measure, "turnaround": turnaround.measure, "trace": tracing.measure,
-    "campaign": campaign.measure, "idle": idle.measure, "memory": memory.measure, "scaling": scaling.measure}
+    "campaign": campaign.measure, "idle": idle.measure, "memory": memory.measure, "scaling": scaling.measure,
+    "checker": checker.measure}
 
 
 def passes(part: str, program: Path) -> bool:

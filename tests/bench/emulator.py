@@ -70,13 +70,16 @@ class Emulator:
 
     def run(self, workload: Workload, *options: str, trace_format: str | None = None,
             cold: bool = False) -> Run:
-        peak, cache = self.folder / "peak", self.new_folder() if cold else self.folder / "cache"
         # Freeing the last trace's blocks is no part of this run.
         for file in self.folder.glob("out/*"):
             file.unlink()
+        return self.call(self.scenario(workload, trace_format or "vcd"),
+                         "--out", self.folder / "out", "--reference", "none",
+                         *([] if trace_format else ["--no-trace"]), *options, cold=cold)
+
+    def call(self, *arguments: object, cold: bool = False) -> Run:
+        peak, cache = self.folder / "peak", self.new_folder() if cold else self.folder / "cache"
         # A child's own rusage would count the memory of this interpreter, from before the exec.
-        timing = execute("time", "-f", "%M", "-o", peak, self.program,
-                         self.scenario(workload, trace_format or "vcd"), "--out", self.folder / "out",
-                         "--json", "-", *([] if trace_format else ["--no-trace"]), *options,
+        timing = execute("time", "-f", "%M", "-o", peak, self.program, *arguments, "--json", "-",
                          environment={"XDG_CACHE_HOME": str(cache)})
         return Run(timing.processor, timing.elapsed, timing.output, 1024 * int(peak.read_text()))

@@ -2,11 +2,12 @@
 import json
 import os
 import re
+import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from program import ProgramTest, Run, run
+from program import ProgramTest, Run, call, run
 
 MAX_TICKS_ON_EVERY_CYCLE = 10_000
 COMPILED = ["--engine", "native", "--compile", "first"]
@@ -27,16 +28,19 @@ class Case(ProgramTest):
         self.model = Path(os.environ["CASE"])
         self.checks: list[Check] = []
         formulas = []
-        for kind, text in re.findall(r"^// (query|run|want): (.*)$", self.model.read_text(), re.MULTILINE):
+        self.verdicts: list[str] = []
+        for kind, text in re.findall(r"^// (query|verify|run|want): (.*)$", self.model.read_text(),
+                                     re.MULTILINE):
             if kind == "query":
                 formulas.append(text + "\n")
+            elif kind == "verify":
+                self.verdicts = text.split()
             elif kind == "run":
                 self.checks.append(Check(text.split()))
             else:
                 self.checks[-1].wants.append(text)
-        self.common: list[object] = ["--reference", "none"]
-        if formulas:
-            self.common += ["--queries", self.write("case.q", "".join(formulas))]
+        self.queries = ["--queries", self.write("case.q", "".join(formulas))] if formulas else []
+        self.common = ["--reference", "none", *self.queries]
 
     def assert_wants(self, check: Check, result: Run) -> None:
         self.assertTrue(check.wants, "a run that wants nothing checks nothing")
@@ -76,6 +80,17 @@ class Case(ProgramTest):
                     self.assert_wants(check, run(self.model, self.folder, *self.common, *options))
                 if check.ticks() <= MAX_TICKS_ON_EVERY_CYCLE:
                     self.assert_same_every_way(check)
+
+    def verify(self) -> None:
+        done = call("verify", self.model, *self.queries, "--out", self.folder, "--json", "-")
+        queries = json.loads(done.stdout)["scenarios"][0]["queries"]
+        self.assertEqual([query["verdict"] for query in queries], self.verdicts)
+        for index, query in enumerate(queries):
+            if witness := query["witness"]:
+                replay = run(self.model, self.folder, *shlex.split(witness["replay"])[3:])
+                self.assertEqual(replay.report["transitions"], witness["transitions"])
+                self.assertEqual(replay.report["queries"][index]["status"],
+                                 "confirmed" if witness["ending"] == "state" else "missed")
 
     def campaigns(self) -> None:
         for check in self.checks:

@@ -99,7 +99,7 @@ class Results(CampaignTest):
         self.assertEqual((report["trace"], list(self.folder.glob("taemu-out/*"))), (None, []))
         self.assertEqual(self.replay(report["queries"][0]["replay"], 0)["final"]["locations"], {"P": "late"})
         self.dice("queries: [E<> P.never]")
-        self.assertIn("no run has a witness", self.taemu("s.yaml", 1).stdout)
+        self.assertIn("no run has a witness", self.taemu("s.yaml --reference none", 1).stdout)
 
     def test_it_is_vacuous_only_if_every_run_is(self) -> None:
         self.scenario("queries: ['A[] n < 2']\nrun: {policy: random, ticks: 6}")

@@ -107,7 +107,7 @@ class Usage(CommandTest):
             self.assertIn(cause, self.taemu(line, 2).stderr, line)
 
     def test_what_is_not_there_is_refused(self) -> None:
-        for line in ("verify", "--html r.html", "--reference checker"):
+        for line in ("view", "--html r.html"):
             self.assertIn("this version", self.taemu(f"{line} m.xta", 2).stderr, line)
         self.taemu("run m.xta --runs 1 --engine systemc", 0)
 
@@ -168,7 +168,8 @@ class Queries(CommandTest):
         self.write("m.q", "E<> P.never")
         self.scenario("queries: m.q")
         self.taemu("s.yaml", 1)
-        self.assertIn("1 not put to the test", self.taemu("m.xta --queries m.q --junit r.xml", 0).stdout)
+        self.assertIn("1 not put to the test",
+                      self.taemu("m.xta --queries m.q --junit r.xml --reference none", 0).stdout)
         self.assertEqual(ElementTree.parse(self.folder / "r.xml").getroot().get("skipped"), "1")
 
     def test_a_witness_that_the_hardware_misses(self) -> None:
@@ -189,7 +190,7 @@ class Queries(CommandTest):
 
     def test_a_deadline_reports_its_latency(self) -> None:
         self.scenario("queries: [{trigger: P.a, response: go!, within: 5}]")
-        query = self.report("s.yaml --resolution 2", 0)["queries"][0]
+        query = self.report("s.yaml --resolution 2 --reference none", 0)["queries"][0]
         self.assertEqual([query[key] for key in ("met", "pending", "min_latency", "max_latency")],
                          [1, 0, 10, 10])
 
@@ -200,27 +201,30 @@ class References(CommandTest):
 
     def test_stored_results_follow_their_formula(self) -> None:
         self.write("m.xml", xml_model(("E<> P.a", None), ("E<> P.b", "success")))
-        self.assertEqual(self.references("m.xml"), [("unknown", None), ("satisfied", "model")])
+        self.assertEqual(self.references("m.xml --reference model"), [("unknown", None),
+                                                                      ("satisfied", "model")])
         self.scenario("queries: [E<>P.b, E<> P.b && true]", "m.xml")
-        self.assertEqual(self.references("s.yaml"), [("satisfied", "model"), ("unknown", None)])
+        self.assertEqual(self.references("s.yaml"), [("satisfied", "checker")] * 2)
+        self.assertEqual(self.references("s.yaml --max-states 1"), [("satisfied", "model"),
+                                                                    ("unknown", None)])
         self.assertEqual(self.references("s.yaml --reference none")[0], ("unknown", None))
 
     def test_a_stale_result_is_named_and_a_constant_sets_it_aside(self) -> None:
         self.write("m.xml", xml_model(("E<> P.b", "failure")))
-        self.assertIn("stale", self.taemu("m.xml", 1).stdout)
-        self.assertEqual(self.references("m.xml --constant N=2"), [("unknown", None)])
+        self.assertIn("stale", self.taemu("m.xml --reference model", 1).stdout)
+        self.assertEqual(self.references("m.xml --constant N=2 --reference model"), [("unknown", None)])
         self.assertIn("set aside", self.taemu("m.xml --constant N=2", 0).stdout)
 
     def test_the_log_comes_first_and_maybe_is_no_answer(self) -> None:
         self.write("m.xml", xml_model(("E<> P.a", "failure"), ("E<> P.b", "success")))
         self.write("log", log("/nta/queries/query[{}]/formula", "is", "MAY be"))
         self.scenario("uppaal: {log: log}", "m.xml")
-        self.assertEqual(self.references("s.yaml"), [("satisfied", "log"), ("satisfied", "model")])
+        self.assertEqual(self.references("s.yaml"), [("satisfied", "log"), ("satisfied", "checker")])
         self.assertEqual(self.references("s.yaml --reference log"), [("satisfied", "log"), ("unknown", None)])
         self.assertEqual(self.references("s.yaml --reference model", 1)[0], ("violated", "model"))
-        self.assertEqual(self.references("s.yaml --constant N=2"), [("unknown", None)] * 2)
+        self.assertEqual(self.references("s.yaml --constant N=2"), [("satisfied", "checker")] * 2)
         self.scenario("uppaal: {log: log}\nqueries: [E<> P.b, E<> P.a]", "m.xml")
-        self.assertEqual(self.references("s.yaml"), [("satisfied", "model"), ("satisfied", "log")])
+        self.assertEqual(self.references("s.yaml"), [("satisfied", "checker"), ("satisfied", "log")])
 
     def test_a_log_of_other_queries_is_doubted(self) -> None:
         self.write("m.xml", xml_model(("A<> P.b", None)))
@@ -232,18 +236,18 @@ class References(CommandTest):
                 ("m.xml", "queries: m.q", "/home/m.q:1", 0), ("m.xml", "", "line 1", 0)):
             self.write("log", log(place, "is"))
             self.scenario("uppaal: {log: log}\n" + queries, model)
-            summary = self.taemu("s.yaml --strict", status).stdout
+            summary = self.taemu("s.yaml --strict --reference log", status).stdout
             self.assertEqual("doubtful-reference" in summary, status == 1)
 
     def test_a_log_counts_formulas_and_stays_with_them(self) -> None:
         self.scenario("uppaal: {log: log}\nqueries:\n- E<> P.b\n- {trigger: P.a, response: P.b, within: 9}\n"
                       "- {formula: E<> P.never, expect: violated}")
         self.write("log", log("m.q:{}", "is", "is NOT"))
-        self.assertEqual(self.references("s.yaml"),
+        self.assertEqual(self.references("s.yaml --reference log"),
                          [("satisfied", "log"), ("unknown", None), ("violated", "log")])
         self.write("other.q", "E<> Q.got\nE<> P.b")
         self.assertEqual(self.references("s.yaml --queries other.q"),
-                         [("unknown", None), ("satisfied", "log")])
+                         [("satisfied", "checker"), ("satisfied", "log")])
         self.write("log", log("m.q:{}", "is"))
         self.assertIn("no verdict for query 2", self.report("s.yaml", 2)["error"])
         self.write("log", log("m.q:{}", "is", "is NOT", "is"))
@@ -254,7 +258,7 @@ class Runs(CommandTest):
     def test_the_summary_names_the_failure_and_its_steps(self) -> None:
         self.scenario("clock: {time_unit: 2 us}\n"
                       "queries:\n- {name: stays put, formula: 'A[] P.a'}\n- A[] n < 2")
-        out = self.taemu("s.yaml --constant LATE=21", 1).stdout
+        out = self.taemu("s.yaml --constant LATE=21 --reference none", 1).stdout
         self.assertIn("50 MHz, divider 100, time unit 2 µs", out)
         self.assertRegex(out, r"✗ stays put +broke at tick 21 \(42 µs\)")
         self.assertRegex(out, r"✓ A\[\] n < 2 +held for all 1000 ticks")

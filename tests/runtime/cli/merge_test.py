@@ -2,6 +2,7 @@
 import json
 import os
 import xml.etree.ElementTree as ElementTree
+from pathlib import Path
 
 from campaign_test import QUERIES, CampaignTest
 
@@ -40,6 +41,13 @@ class Joins(MergeTest):
         line = "burst.xta --policy random --divider auto --ticks 2 --runs 6"
         self.assert_joins(line, 0, (6,))
         self.assert_joins(f"{line} --constant STEP=0", 2)
+
+    def test_the_shards_of_an_earlier_release(self) -> None:
+        for number in (1, 2):
+            self.write(f"{number}.json",
+                       (Path(__file__).with_name("released") / f"{number}.json").read_text())
+        report = self.report("merge 1.json 2.json", 0)
+        self.assertEqual((report["finished_runs"], report["queries"][0]["observed"]), (4, "satisfied"))
 
     def test_more_shards_than_runs(self) -> None:
         self.assert_joins("dice.xta --policy random --runs 2", 0, (4,))

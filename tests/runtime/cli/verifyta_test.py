@@ -8,7 +8,7 @@ from unittest import mock
 
 from program import ProgramTest, run
 
-MODEL = "const int N = 1; process P() { state a, b, c; init a; trans a -> b {}; } system P;"
+MODEL = "const int N = 1; process P() { state a, b, c; urgent a; init a; trans a -> b {}; } system P;"
 QUERIES = ["E<> P.b", {"trigger": "P.a", "response": "P.b", "within": 1}, "sup: N", "A[] not P.c", "A<> P.b"]
 # Keeps its arguments and queries, and calls each query satisfied amid progress text.
 AGREES = r"""
@@ -34,7 +34,7 @@ class Verifyta(ProgramTest):
 
     def test_it_gets_the_model_and_the_queries_that_it_can_decide(self) -> None:
         sources = self.sources(self.scenario(AGREES + "exit 1"))
-        self.assertEqual(sources, ["verifyta", None, None, "verifyta", "verifyta"])
+        self.assertEqual(sources, ["verifyta", "checker", None, "verifyta", "verifyta"])
         self.assertEqual((self.folder / "stand in.model").read_text(), f"{self.folder}/$(m) ;.xta\n")
         self.assertEqual((self.folder / "stand in.queries").read_text(), "E<> P.b\nA[] not P.c\nA<> P.b\n")
 
@@ -45,8 +45,8 @@ class Verifyta(ProgramTest):
         self.assertNotIn("stale", done.report["queries"][0]["message"])
 
     def test_it_is_not_run_for_another_reference_or_other_constants(self) -> None:
-        for options in (["--reference", "none"], ["--constant", "N=2"]):
-            self.assertEqual(self.sources(self.scenario(AGREES), *options, status=1), [None] * 5)
+        for options, status in ((["--reference", "none"], 1), (["--constant", "N=2"], 0)):
+            self.assertNotIn("verifyta", self.sources(self.scenario(AGREES), *options, status=status))
             self.assertFalse((self.folder / "stand in.model").exists())
 
     def test_the_option_finds_it_on_the_path(self) -> None:

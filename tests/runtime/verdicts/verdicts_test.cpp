@@ -163,7 +163,8 @@ TEST(VerdictTable, HoldsDownToTheExitStatus) {
       // Only a scenario's list can hold a deadline or an `expect`.
       if (!listed && (expect == Verdict::violated || row.is_deadline())) return;
       testing::write_file("s.yaml", scenario_for(row, expect, listed));
-      const Call result = call(fmt::format("s.yaml --no-trace --json - {} {}", listed ? "" : "--queries m.q",
+      const Call result = call(fmt::format("s.yaml --reference {} --no-trace --json - {} {}",
+                                           row.is_deadline() ? "none" : "log", listed ? "" : "--queries m.q",
                                            strict ? "--strict" : ""));
       EXPECT_EQ(result.status, wanted_exit(row, expect, listed, strict)) << result.err;
       if (result.status == 2) return;
