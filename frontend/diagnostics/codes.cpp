@@ -30,7 +30,7 @@ constexpr std::array table{
              "verify the model in UPPAAL again, and save the new result"},
     CodeInfo{Code::reachable_error, "reachable-error", Severity::warning, "taemu verify shows that run"},
     CodeInfo{Code::bad_steps, "bad-steps", Severity::error,
-             "each line must be one step, as --steps and taemu verify write them"},
+             "each line must be one step, in UTF-8, as --steps and taemu verify write them"},
     CodeInfo{Code::cannot_run, "cannot-run", Severity::error,
              "change the model or the settings that this message names"},
     CodeInfo{Code::usage, "usage", Severity::error, "see taemu --help"},

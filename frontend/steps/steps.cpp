@@ -54,7 +54,7 @@ class StepReader {
     try {
       return Json::parse(text);
     } catch (const Json::parse_error& error) {
-      fail(Code::bad_steps, "this line is not one JSON object in UTF-8",
+      fail(Code::bad_steps, "this line is not one whole JSON object",
            std::count_if(text.begin(), text.begin() + std::min(error.byte, text.size()), starts_character));
     } catch (const Json::out_of_range&) {
       fail(Code::bad_steps, "a number in this line is too large");

@@ -17,6 +17,8 @@ class Abstraction {
 
   /// Clock 0, and those that may be compared before they are reset.
   std::span<const Clock> active() const { return active_; }
+  /// Of an active clock, among them.
+  Clock position(Clock clock) const;
   const Demand& demand(Clock clock) const { return current_[clock]; }
   bool has_differences() const { return !demands_.differences.empty(); }
   bool splits() const;
@@ -29,7 +31,6 @@ class Abstraction {
  private:
   void split(const Zone& zone, std::size_t next, const std::function<void(const Zone&)>& visit);
   void extrapolate(const Zone& zone);
-  Clock position(Clock clock) const;
 
   const Network& network_;
   Demands demands_;

@@ -9,7 +9,6 @@ namespace {
 
 constexpr std::int64_t work_per_process = 10;
 constexpr std::int64_t work_per_leg = 100;
-constexpr std::int64_t work_per_error = 10'000;
 
 }  // namespace
 
@@ -42,24 +41,26 @@ void Actions::add_legs(const Zone& zone, Legs& legs) {
 }
 
 void Actions::find_open_edges(const Zone& zone, Legs& legs) {
-  committed_ = false;
+  const auto is_committed = [&](const Process& process) {
+    return location(process).kind == Location::Kind::committed;
+  };
+  committed_ = std::any_of(network_.processes.begin(), network_.processes.end(), is_committed);
   owners_.clear();
   listeners_.clear();
   guards_.clear();
   for (const Process& process : network_.processes) {
-    committed_ = committed_ || location(process).kind == Location::Kind::committed;
     meter_.spend(work_per_process * (1 + std::ssize(location(process).edges)));
     for (const EdgeId id : location(process).edges) {
       const Edge& edge = network_.edges[id];
+      if (committed_ && !edge.sync && !is_committed(process)) continue;
       Open open{.edge = id, .first = guards_.size()};
       try {
         if (!conditions_.read(edge.guard, guards_)) continue;
         open.count = guards_.size() - open.first;
         if (!zone.may_meet(guard_of(open))) continue;
-        if (edge.sync) open.channel = conditions_.evaluator().cell(edge.sync->channel);
+        if (edge.sync) open.channel = conditions_.cell(edge.sync->channel);
         (edge.listens() ? listeners_ : owners_).push_back(open);
       } catch (const EvaluationError& error) {
-        meter_.spend(work_per_error);
         Leg& leg = legs.add();
         leg.transition.edges.push_back(id);
         leg.guard.assign(guards_.begin() + static_cast<std::ptrdiff_t>(open.first), guards_.end());
@@ -133,14 +134,13 @@ void Actions::add_listeners(std::span<const Open> listeners, const Zone& zone, L
 void Actions::add_leg(const Zone& zone, Legs& legs) {
   meter_.spend(work_per_leg);
   if ((committed_ && !leaves_committed(network_, transition_)) || !zone.may_meet(guard_)) return;
-  if (legs.size() > 0) meter_.borrow_bytes(2 * std::ssize(legs) * legs[legs.size() - 1].bytes());
+  if (legs.size() > 0) meter_.borrow_bytes(std::ssize(legs) * legs[legs.size() - 1].bytes());
   Leg& leg = legs.add();
   leg.transition = transition_;
   leg.guard = guard_;
   try {
     if (!execute(leg)) legs.drop_last();
   } catch (const EvaluationError& error) {
-    meter_.spend(work_per_error);
     leg.resets.clear();
     leg.stay = {};
     leg.error = error;
@@ -194,9 +194,8 @@ bool Actions::read_stay(Stay& stay) {
     const Location& here = location(process);
     stay.waits = stay.waits && here.kind == Location::Kind::ordinary;
     for (const Rate& rate : here.rates) {
-      if (conditions_.evaluator().runs(rate)) continue;
-      if (const Clock clock = clocks_[conditions_.evaluator().cell(rate.clock)])
-        stay.stopped.push_back(clock);
+      if (conditions_.runs(rate)) continue;
+      if (const Clock clock = clocks_[conditions_.cell(rate.clock)]) stay.stopped.push_back(clock);
     }
     possible = conditions_.read(here.invariant, stay.limits) && possible;
   }
@@ -215,10 +214,9 @@ void Actions::read_urgency(Stay& stay) {
       ignored_.clear();
       try {
         if (network_.is_urgent(edge) && conditions_.read(edge.guard, ignored_))
-          urgent_.push_back({conditions_.evaluator().cell(edge.sync->channel), id, 0, ignored_.size()});
+          urgent_.push_back({conditions_.cell(edge.sync->channel), id, 0, ignored_.size()});
       } catch (const EvaluationError&) {
         // That is told when the state's own legs are made.
-        meter_.spend(work_per_error);
         stay.doubtful = true;
       }
     }

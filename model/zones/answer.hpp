@@ -49,6 +49,7 @@ struct Abort {
   Origin origin;
   std::string message;
   Itinerary way;
+  Transition failing;  // at its end; of a guard that fails, only that edge
 };
 
 }  // namespace taemu::zones

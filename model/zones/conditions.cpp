@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::int64_t work_per_node = 10;
 constexpr std::int64_t work_per_round = 100;  // of a loop
+constexpr std::int64_t work_per_error = 15'000;
 constexpr std::int32_t largest_size = 10'000;
 
 }  // namespace
@@ -47,14 +48,34 @@ const Conditions::Facts& Conditions::facts(ExprId expression) {
   return known;
 }
 
+template <class Work>
+auto Conditions::metered(Evaluator& evaluator, const Work& work) {
+  try {
+    const auto result = work();
+    meter_.spend(work_per_round * evaluator.steps());
+    return result;
+  } catch (const EvaluationError&) {
+    meter_.spend(work_per_error + work_per_round * evaluator.steps());
+    throw;
+  }
+}
+
 std::int32_t Conditions::value(ExprId expression) {
-  const std::int32_t result = evaluator_.value(expression);
-  meter_.spend(work_per_node * facts(expression).size + work_per_round * evaluator_.steps());
-  return result;
+  meter_.spend(work_per_node * facts(expression).size);
+  return metered(evaluator_, [&] { return evaluator_.value(expression); });
+}
+
+CellId Conditions::cell(const Place& place) {
+  return metered(evaluator_, [&] { return evaluator_.cell(place); });
+}
+
+bool Conditions::runs(const Rate& rate) {
+  meter_.spend(work_per_node * facts(rate.rate).size);
+  return metered(evaluator_, [&] { return evaluator_.runs(rate); });
 }
 
 Threshold Conditions::clocks_of(const ClockTerm& term) {
-  return {clocks_[evaluator_.cell(term.clock)], term.minus.symbol ? clocks_[evaluator_.cell(term.minus)] : 0};
+  return {clocks_[cell(term.clock)], term.minus.symbol ? clocks_[cell(term.minus)] : 0};
 }
 
 Threshold Conditions::threshold_of(ExprId comparison) {
@@ -119,8 +140,8 @@ std::vector<Zone> Conditions::where(ExprId predicate, bool wanted, const Zone& z
       const bool compares = std::holds_alternative<ClockBound>(network_.expressions[id].node);
       return std::optional(compares ? decide(id, part, later) : deadlocked);
     });
-    if (outer_.holds(predicate) == wanted) found.push_back(std::move(part));
-    meter_.spend(work_per_node * facts(predicate).size + work_per_round * (1 + outer_.steps()));
+    if (metered(outer_, [&] { return outer_.holds(predicate); }) == wanted) found.push_back(std::move(part));
+    meter_.spend(work_per_node * facts(predicate).size + work_per_round);
     meter_.borrow_bytes(std::ssize(zone.bounds()) * (std::ssize(found) + std::ssize(later)) * 8);
   }
   return found;
@@ -133,7 +154,6 @@ void Conditions::add_thresholds(ExprId predicate, std::vector<Threshold>& thresh
       thresholds.push_back(threshold_of(id));
     } catch (const EvaluationError&) {
       // The predicate may never get as far as this comparison. If it does, that is told then.
-      meter_.spend(work_per_round * work_per_round);
     }
   });
 }

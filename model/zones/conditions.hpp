@@ -34,6 +34,8 @@ class Conditions {
   bool is_timed(ExprId expression) { return expression && facts(expression).timed; }
   /// Of an expression that does not.
   std::int32_t value(ExprId expression);
+  CellId cell(const Place& place);
+  bool runs(const Rate& rate);
 
   /// Appends the constraints of a guard or an invariant. Gives false if no clock values could make it hold.
   bool read(ExprId label, Constraints& constraints);
@@ -54,6 +56,9 @@ class Conditions {
     bool timed = false;
   };
 
+  /// Pays for the loops and calls of an evaluation, also if it fails.
+  template <class Work>
+  auto metered(Evaluator& evaluator, const Work& work);
   const Facts& facts(ExprId expression);
   Threshold threshold_of(ExprId comparison);
   /// Keeps a part of `zone` in which the comparison has one result, and leaves the rest in `later`.

@@ -134,7 +134,7 @@ void Exploration::note_errors(const Expansion& here, const Way& way) {
     session_.abort = {
         leg.error->origin,
         fmt::format("{}, on {}", leg.error->what(), text_of(network(), leg.transition.edges.front())),
-        std::move(*itinerary)};
+        std::move(*itinerary), leg.transition};
   }
 }
 

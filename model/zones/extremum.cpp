@@ -55,10 +55,11 @@ bool pumps(Space& space, const Trail& trail, std::size_t first, std::size_t last
 bool grows_for_ever(Space& space, const Trail& trail, const Threshold& term) {
   constexpr std::size_t most_tries = 64;
   if (term.plus == 0) return false;
-  std::map<StateId, std::vector<std::size_t>> later;
+  std::map<std::pair<StateId, ZoneId>, std::vector<std::size_t>> later;
   std::size_t tries = 0;
   for (std::size_t first = trail.nodes.size(); first-- > 0 && tries < most_tries;) {
-    std::vector<std::size_t>& visits = later[trail.nodes[first].state];
+    std::vector<std::size_t>& visits =
+        later[{trail.nodes[first].state, space.zone_without(trail.nodes[first], term.plus)}];
     // Loops of 1, 2, 4 and more laps, since one lap may take no time.
     if (std::has_single_bit(visits.size())) {
       ++tries;

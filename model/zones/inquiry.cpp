@@ -1,10 +1,17 @@
 #include "model/zones/inquiry.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "model/tester/diagnosis.hpp"
 
 namespace taemu::zones {
+namespace {
+
+/// Until then, the walk finds the shortest witness.
+constexpr std::int64_t nodes_before_dive = 8000;
+
+}  // namespace
 
 void Inquiry::add_to(Focus& focus) const {
   focus.exact = focus.exact || needs_exact_;
@@ -17,43 +24,66 @@ void Inquiry::fail(Exploration& exploration, const EvaluationError& error) {
   answer_.erred = true;
 }
 
-void Inquiry::explore(Exploration& exploration, std::span<Inquiry* const> group) {
-  const auto attend_all = [&](const auto& work) {
-    for (Inquiry* inquiry : group) {
-      try {
-        if (inquiry->standing_ == Standing::open) work(*inquiry);
-      } catch (const EvaluationError& error) {
-        inquiry->fail(exploration, error);
-      }
+template <class Work>
+bool Inquiry::attend(Exploration& exploration, std::span<Inquiry* const> group, const Work& work) {
+  bool any_open = false;
+  for (Inquiry* inquiry : group) {
+    try {
+      if (inquiry->standing_ == Standing::open) work(*inquiry);
+    } catch (const EvaluationError& error) {
+      inquiry->fail(exploration, error);
     }
-    return std::any_of(group.begin(), group.end(),
-                       [](Inquiry* one) { return one->standing_ == Standing::open; });
-  };
+    any_open = any_open || inquiry->standing_ == Standing::open;
+  }
+  return any_open;
+}
+
+bool Inquiry::show(Exploration& exploration, std::span<Inquiry* const> group, Walker& walker) {
+  return attend(exploration, group, [&](Inquiry& inquiry) {
+    exploration.space().graph().enter(walker.node().state);
+    inquiry.examine(exploration, walker);
+  });
+}
+
+void Inquiry::dive(Exploration& exploration, std::span<Inquiry* const> group, std::int64_t nodes) {
+  std::vector<Inquiry*> divers;
+  std::copy_if(group.begin(), group.end(), std::back_inserter(divers),
+               [](Inquiry* one) { return one->dives(); });
+  Meter& meter = exploration.space().meter();
+  const std::int64_t states = meter.states();
+  Walker walker(exploration.space());
+  walker.dive(nodes);
+  while (walker.node_count() < nodes && walker.next() && show(exploration, divers, walker)) continue;
+  meter.hold_states(states - meter.states());
+}
+
+void Inquiry::explore(Exploration& exploration, std::span<Inquiry* const> group) {
   for (Inquiry* inquiry : group) {
     inquiry->standing_ = Standing::open;
     inquiry->answer_ = {};
     inquiry->doubts_ = 0;
   }
-  if (!attend_all([&](Inquiry& inquiry) { inquiry.begin(exploration); })) return;
+  if (!attend(exploration, group, [&](Inquiry& inquiry) { inquiry.begin(exploration); })) return;
 
   Inquiry& leader = *group.front();
   Walker walker = leader.make_walker(exploration.space());
   if (exploration.uses_hulls()) walker.use_hulls();
   const Way way = [&] { return walker.trail(walker.position()).legs; };
-  const auto examine = [&](Inquiry& inquiry) {
-    exploration.space().graph().enter(walker.node().state);
-    inquiry.examine(exploration, walker);
-  };
+  std::int64_t next_dive = nodes_before_dive;
   try {
     while (walker.next()) {
       exploration.note_errors(walker.here(), way);
-      if (!attend_all(examine) || exploration.changes_course(walker)) return;
+      if (walker.node_count() >= next_dive) {
+        dive(exploration, group, nodes_before_dive / 2 + next_dive / 16);
+        next_dive *= 4;
+      }
+      if (!show(exploration, group, walker) || exploration.changes_course(walker)) return;
     }
   } catch (const EvaluationError& error) {
     // Only a walk of the leader's own evaluates predicates.
     leader.fail(exploration, error);
   }
-  attend_all([&](Inquiry& inquiry) { inquiry.conclude(exploration, walker); });
+  attend(exploration, group, [&](Inquiry& inquiry) { inquiry.conclude(exploration, walker); });
 }
 
 void Inquiry::offer(Exploration& exploration, const Candidate& path, std::span<const Zone> parts,

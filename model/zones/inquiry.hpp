@@ -38,6 +38,8 @@ class Inquiry {
   virtual void begin(Exploration& /*exploration*/) {}
   /// Only one that does not share may ask for a walk of its own kind.
   virtual Walker make_walker(Space& space) { return Walker(space); }
+  /// True if it may be shown the nodes of other walks too, in any order.
+  virtual bool dives() const { return false; }
   /// Sees each node, with its state entered.
   virtual void examine(Exploration& exploration, Walker& walker) = 0;
   /// It is still open after the last node.
@@ -53,9 +55,16 @@ class Inquiry {
   /// These ask for another exploration, and the second for one that is more precise.
   void ask_again() { standing_ = Standing::again; }
   void refine(const Exploration& exploration);
+  bool has_doubts() const { return doubts_ > 0; }
   Answer& draft() { return answer_; }
 
  private:
+  /// Does some work for each open inquiry. Gives true if any is still open.
+  template <class Work>
+  static bool attend(Exploration& exploration, std::span<Inquiry* const> group, const Work& work);
+  static bool show(Exploration& exploration, std::span<Inquiry* const> group, Walker& walker);
+  /// Looks for witnesses that lie too deep for the walk, along this many nodes of random paths.
+  static void dive(Exploration& exploration, std::span<Inquiry* const> group, std::int64_t nodes);
   /// One of its predicates cannot be evaluated.
   void fail(Exploration& exploration, const EvaluationError& error);
 

@@ -32,7 +32,8 @@ Constraints Leg::enabling() const {
 
 std::int64_t Leg::bytes() const {
   constexpr std::size_t overhead = 100;
-  return static_cast<std::int64_t>(overhead + sizeof(Leg) + transition.edges.size() * sizeof(EdgeId) +
+  return 3 *
+         static_cast<std::int64_t>(overhead + sizeof(Leg) + transition.edges.size() * sizeof(EdgeId) +
                                    (guard.size() + resets.size() + stay.limits.size()) * sizeof(Constraint));
 }
 

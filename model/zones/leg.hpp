@@ -40,7 +40,7 @@ struct Leg {
   bool follow(Zone& zone) const;
   /// The guard, and what the limits afterwards ask of the clocks before.
   Constraints enabling() const;
-  /// About how much memory it takes.
+  /// About how much memory it takes, with the copies and the times that a witness needs.
   std::int64_t bytes() const;
 };
 

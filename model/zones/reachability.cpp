@@ -16,8 +16,11 @@ class ReachabilityInquiry final : public Inquiry {
  private:
   void widen_focus(Focus& focus) const override { focus.predicates.push_back(form_.predicate); }
 
+  bool dives() const override { return true; }
+
   void examine(Exploration& exploration, Walker& walker) override {
-    if (!walker.is_new_state() && !exploration.space().graph().conditions().is_timed(form_.predicate)) return;
+    const bool is_timed = exploration.space().graph().conditions().is_timed(form_.predicate);
+    if (!walker.is_new_state() && !is_timed && !has_doubts()) return;
     const std::vector<Zone> parts = witnesses_in(exploration, walker.here());
     if (parts.empty()) return;
     const Candidate way{.legs = walker.trail(walker.position()).legs,

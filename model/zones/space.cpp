@@ -64,6 +64,12 @@ const Zone& Space::recall(const Node& node) {
   return projection_;
 }
 
+ZoneId Space::zone_without(const Node& node, Clock clock) {
+  recall(node);
+  projection_.release(abstraction_.position(clock));
+  return zones_.save(projection_);
+}
+
 void Space::expand(const Node& node, Watched watched, Expansion& expansion) {
   const Zone& stored = recall(node);
   expansion.zone.embed(stored, abstraction_.active(), dimension());

@@ -40,6 +40,8 @@ class Space {
 
   /// Enters a node's state, and gives its stored zone as a projection.
   const Zone& recall(const Node& node);
+  /// Stores what a node says of all clocks but one, which is active there.
+  ZoneId zone_without(const Node& node, Clock clock);
   void expand(const Node& node, Watched watched, Expansion& expansion);
 
  private:

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/tester/random.hpp"
+
 namespace taemu::zones {
 
 Walker::Walker(Space& space, Watched watched, Timing timing)
@@ -18,10 +20,23 @@ Node Walker::node_at(std::int32_t position) const {
   return {visits_[position].state, seen_.zone(position), visits_[position].timing != 0};
 }
 
+bool Walker::advance() {
+  if (!dice_) return ++position_ < std::ssize(visits_);
+  const std::size_t old = waiting_.size();
+  while (queued_ < std::ssize(visits_)) waiting_.push_back(queued_++);
+  if (waiting_.empty()) return false;
+  // At a dead end it goes on from anywhere.
+  const std::size_t first = waiting_.size() > old ? old : 0;
+  std::swap(waiting_[first + mix(++*dice_) % (waiting_.size() - first)], waiting_.back());
+  position_ = waiting_.back();
+  waiting_.pop_back();
+  return true;
+}
+
 bool Walker::next() {
   add_successors();
   do {
-    if (++position_ == std::ssize(visits_)) return false;
+    if (!advance()) return false;
   } while (seen_.is_dropped(position_));
   node_ = node_at(position_);
   known_states_.resize(std::max<std::size_t>(known_states_.size(), node_.state.index + 1));
@@ -69,6 +84,7 @@ Trail Walker::trail(std::int32_t position) {
     }
     trail.nodes.push_back(node_at(position));
     trail.legs.push_back(before.legs[visit.leg]);
+    space_.meter().borrow_bytes(std::ssize(trail.legs) * trail.legs.back().bytes());
     if (visit.timing != 0 && !parent.timing) trail.legs.back().resets.push_back({space_.timer()});
   }
   std::reverse(trail.legs.begin(), trail.legs.end());

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "model/zones/antichains.hpp"
@@ -28,6 +29,9 @@ class Walker {
   /// From now on it keeps one zone for each state: the hull of all that it finds. That adds values which no
   /// run has, so a trail may be none.
   void use_hulls() { hulls_ = true; }
+
+  /// From now on it follows random paths, which find deep states early.
+  void dive(std::uint64_t seed) { dice_ = seed; }
 
   /// Goes to the next node and enters its state. False if there is none.
   bool next();
@@ -56,6 +60,8 @@ class Walker {
 
   Node node_at(std::int32_t position) const;
   void add_successors();
+  /// Moves `position_` on. False if no node waits.
+  bool advance();
 
   Space& space_;
   Watched watched_;
@@ -68,6 +74,9 @@ class Walker {
   bool is_new_state_ = false;
   std::int64_t state_count_ = 0;
   bool hulls_ = false;
+  std::optional<std::uint64_t> dice_;
+  std::vector<std::int32_t> waiting_;  // only in a dive
+  std::int32_t queued_ = 0;            // the nodes that have been put there
   Expansion here_;
   Zone after_;
 };

@@ -129,8 +129,13 @@ class Conclusion {
     if (!report_.refusal.empty()) fail(RunFailure::replay);
     if (rules_.strict && !report_.warnings.empty())
       fail(RunFailure::warnings, first_warning_.value_or(First<>{}));
+    // A replay has done its job if it shows a witness, or stops at a step.
+    const auto has_witness = [](const QueryTally& query) { return query.witness.runs > 0; };
+    const bool told =
+        !report_.refusal.empty() || (!outline_.setup.steps.empty() &&
+                                     std::any_of(tally_.queries.begin(), tally_.queries.end(), has_witness));
     // A random run may well let everything pass.
-    if (!shard_ && report_.refusal.empty() && runs_with(RunFailure::vacuous).runs == outline_.setup.runs)
+    if (!shard_ && !told && runs_with(RunFailure::vacuous).runs == outline_.setup.runs)
       fail(RunFailure::vacuous);
   }
 

@@ -129,6 +129,9 @@ std::string objection_text(const RunReport& run, const QueryReport& query) {
     case Objection::reference_opposite:
       return fmt::format("expected to be {}, but {} says {}", expect, source_text(reference.source),
                          word_for(reference.verdict));
+    case Objection::refuted:
+      return fmt::format("expected to be {}, but the checker has a witness against that, so {} is stale",
+                         expect, source_text(reference.source));
     case Objection::unsupported:
       return "taemu does not judge this query: " + std::get<Unsupported>(requirement.query.form).reason;
     case Objection::no_witness:

@@ -18,7 +18,7 @@ std::string extremes_text(const Extremum& form, const zones::Answer& answer) {
   std::vector<std::string> parts;
   for (const auto& [value, strict] : answer.values) {
     const std::string_view near = !strict ? "" : form.supremum ? "just under " : "just over ";
-    parts.push_back(value ? fmt::format("{}{}", near, *value) : "unbounded");
+    parts.push_back(value ? fmt::format("{}{}", near, *value) : answer.verdict ? "unbounded" : "none");
   }
   if (answer.verdict) return fmt::format("{}: {}", form.supremum ? "greatest" : "least", joined(parts));
   return fmt::format("unknown; {} bound: {}", form.supremum ? "upper" : "lower", joined(parts));
@@ -38,8 +38,9 @@ std::string verdict_text(const VerifiedQuery& query) {
 }
 
 std::string course_text(const WitnessReport& witness) {
-  const std::string steps = fmt::format("{}, to time {}", counted(witness.steps, "step"),
-                                        decimal_text(witness.end.count, witness.setup.resolution));
+  std::string steps = fmt::format("{}, to time {}", counted(witness.steps, "step"),
+                                  decimal_text(witness.end.count, witness.setup.resolution));
+  if (witness.setup.resolution != 1) steps += fmt::format(" (tick {})", witness.end.count);
   const std::int64_t lap = witness.steps - witness.loop_start;
   switch (witness.ending) {
     case Ending::loop:

@@ -36,6 +36,8 @@ Objection refutation(const Requirement& requirement, const Observation& observat
   if (facts.observed && facts.observed != requirement.expect) return Objection::observed_opposite;
   if (requirement.reference && requirement.reference->verdict != requirement.expect)
     return Objection::reference_opposite;
+  if (!requirement.show.empty() && verdict_of_witness(requirement.query) != requirement.expect)
+    return Objection::refuted;
   return Objection::none;
 }
 

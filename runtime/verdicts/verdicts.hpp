@@ -48,6 +48,7 @@ enum class Objection : std::uint8_t {
   contradicted,
   observed_opposite,
   reference_opposite,
+  refuted,  // the log agrees with what is expected, but the checker has a witness against it
   // It was not put to the test. These fail a listed query, and every query of a strict run.
   unsupported,
   no_witness,

@@ -70,7 +70,7 @@ void consult_checker(const Sources& sources, Prepared& prepared, const RunReques
       requirement.reference = {*verdict, ReferenceSource::checker};
   }
   for (const auto& [doubt, count] : doubts) {
-    prepared.notes.push_back(fmt::format("the checker has no verdict on {}, because {}; see {}",
+    prepared.notes.push_back(fmt::format("the checker has no verdict on {}, because {} (see {})",
                                          counted(count, "query", "queries"), doubt, show));
   }
   if (abort && prepared.scenario.run.expect_fault != Fault::Kind::evaluation) {

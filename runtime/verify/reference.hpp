@@ -5,7 +5,7 @@
 
 namespace taemu {
 
-/// What the checker may use beside a run, under `--reference auto`. It takes a second at most.
+/// What the checker may use beside a run, under `--reference auto`. It takes up to about a second.
 constexpr std::int64_t default_work = 500'000'000;
 
 /// Asks the built-in checker, if the scenario wants that, and puts its verdicts ahead of stored results.

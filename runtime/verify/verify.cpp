@@ -22,9 +22,10 @@ VerifyReport verify_scenario(const Sources& sources, Prepared& prepared, RunRequ
 
   VerifyReport report{.setup = setup_of(scenario, {}, request.strict), .notes = prepared.notes};
   const std::string name = request.name;
-  const auto show = [&](const std::string& suffix, const zones::Itinerary& way, const Requirement* shown) {
+  const auto show = [&](const std::string& suffix, const zones::Itinerary& way, const Requirement* shown,
+                        const Transition* failing) {
     request.name = fmt::format("{}-{}", name, suffix);
-    WitnessReport witness = show_witness(sources, prepared, request, way, shown);
+    WitnessReport witness = show_witness(sources, prepared, request, way, shown, failing);
     for (const std::string& note : witness.notes) {
       if (std::count(report.notes.begin(), report.notes.end(), note) == 0) report.notes.push_back(note);
     }
@@ -35,13 +36,13 @@ VerifyReport verify_scenario(const Sources& sources, Prepared& prepared, RunRequ
     zones::Answer& answer = answers[i];
     if (answer.verdict) check_staleness(sources, prepared, requirement, *answer.verdict);
     std::optional<WitnessReport> witness;
-    if (answer.witness) witness = show(fmt::format("q{}", i + 1), *answer.witness, &requirement);
+    if (answer.witness) witness = show(fmt::format("q{}", i + 1), *answer.witness, &requirement, nullptr);
     answer.witness.reset();
     report.queries.push_back({requirement, std::move(answer), std::move(witness)});
   }
   if (abort) {
     report.abort = {fmt::format("{}: {}", text_of(prepared.network(), abort->origin), abort->message),
-                    show("error", abort->way, nullptr)};
+                    show("error", abort->way, nullptr, &abort->failing)};
   }
   for (const Diagnostic& warning : prepared.warnings) report.warnings.push_back(render(warning));
   if (answers.empty()) report.warnings.emplace_back("there are no queries, so nothing was verified");

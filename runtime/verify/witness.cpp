@@ -13,6 +13,7 @@
 #include "runtime/campaign/window.hpp"
 #include "runtime/replay/xtr.hpp"
 #include "runtime/report/output.hpp"
+#include "runtime/report/phrases.hpp"
 #include "runtime/report/steps.hpp"
 #include "runtime/report/text.hpp"
 #include "runtime/tools/program.hpp"
@@ -23,20 +24,23 @@ namespace taemu {
 namespace {
 
 /// Each step has a round of its own, so that the hardware shows every state.
-Script script_of(const Plan& plan, const zones::Itinerary& itinerary) {
+Script script_of(const Plan& plan, const zones::Itinerary& itinerary, const Transition* failing) {
   ScriptWriter writer(plan);
   for (const auto& [tick, transition] : itinerary.steps) {
     writer.wait_until(tick);
     if (const std::string objection = writer.add(transition, false); !objection.empty())
       throw std::logic_error("the checker's witness is no run: " + objection);
   }
+  writer.wait_until(itinerary.end);
+  // An edge that lacks a partner is refused here, and shows as a warning of the replay.
+  if (failing != nullptr) writer.add(*failing, false);
   return writer.script();
 }
 
 class WitnessRun {
  public:
   WitnessRun(const Sources& sources, const Prepared& prepared, const RunRequest& request,
-             const zones::Itinerary& itinerary, const Requirement* shown)
+             const zones::Itinerary& itinerary, const Requirement* shown, const Transition* failing)
       : sources_(sources),
         prepared_(prepared),
         scenario_(prepared.scenario),
@@ -47,8 +51,8 @@ class WitnessRun {
                   {itinerary.resolution, scenario_.clock.timers,
                    Table<ProcessId, Policy>(prepared.network().processes.size(), Policy::eager)},
                   shown != nullptr ? std::vector{shown->query} : std::vector<Query>(), Engine::systemc),
-        script_(script_of(emulator_.plan(), itinerary)),
-        own_divider_(fixed_divider(sources, scenario_.clock, emulator_.plan().timers.round_length())),
+        script_(script_of(emulator_.plan(), itinerary, failing)),
+        own_divider_(fixed_divider(sources, scenario_.clock, 0)),
         options_{.ticks = itinerary.end.count + 1, .divider = choose_divider(), .script = &script_} {}
 
   WitnessReport run() {
@@ -58,16 +62,23 @@ class WitnessRun {
                .ending = itinerary_.ending,
                .loop_start = static_cast<std::int64_t>(itinerary_.loop_start)};
     report_.setup.resolution = itinerary_.resolution;
+    if (own_divider_ &&
+        Wide{*own_divider_} * scenario_.clock.resolution != Wide{options_.divider} * itinerary_.resolution)
+      report_.notes.push_back("to fit its ticks and rounds, a witness has a time unit of " +
+                              real_time(report_.setup, itinerary_.resolution));
     if (options_.ticks > max_cycles / options_.divider) {
       report_.notes.emplace_back("the witness is too long for the tester, and has no files");
       return std::move(report_);
     }
     options_.on_step = [&](const Step& step) { steps_.push_back(step); };
     if (request_.trace_folder) open_trace();
-    const Cycle marker = check(emulator_.run(options_));
+    const RunResult result = emulator_.run(options_);
+    const Cycle marker = check(result);
     constexpr std::size_t shown_steps = 10;
     report_.lead_up =
         texts_of(prepared_.network(), std::span(steps_).last(std::min(shown_steps, steps_.size())));
+    if (!script_.cues.empty() && script_.cues.back().broken)
+      steps_.push_back({itinerary_.end, result.faults.at(0).fault.cycle, script_.cues.back().transition});
     if (trace_) finish_trace(marker);
     if (request_.trace_folder) write_files();
     return std::move(report_);
@@ -163,8 +174,9 @@ class WitnessRun {
 }  // namespace
 
 WitnessReport show_witness(const Sources& sources, const Prepared& prepared, const RunRequest& request,
-                           const zones::Itinerary& itinerary, const Requirement* shown) {
-  return WitnessRun(sources, prepared, request, itinerary, shown).run();
+                           const zones::Itinerary& itinerary, const Requirement* shown,
+                           const Transition* failing) {
+  return WitnessRun(sources, prepared, request, itinerary, shown, failing).run();
 }
 
 }  // namespace taemu

@@ -141,6 +141,12 @@ TEST(Checker, GivesExtremesWithTheirStrictness) {
                   {"sup: total - x", "unbounded"},
                   {"inf: x - total", "unbounded"},
                   {"sup{n == 8}: x", ""}});
+  // The state repeats after five steps.
+  expect_answers(R"(clock total;
+    process P(const int[2,3] period) { clock x; state a { x <= period }; init a;
+      trans a -> a { guard x == period; assign x = 0; }; }
+    system P;)",
+                 {{"sup: total", "unbounded"}});
   // A loop that only looks endless.
   expect_answers(R"(clock x, total; int n;
     process P() { state a { x <= 1 }; init a; trans a -> a { guard x == 1 && n < 300; assign x = 0, n++; }; }
@@ -209,6 +215,12 @@ TEST(Checker, GivesOnlyWitnessesOnceAnErrorIsReachable) {
   EXPECT_THAT(result.abort->message, HasSubstr("the value 3 is outside the range 0..2"));
   EXPECT_EQ(result.abort->way.end, Tick{3});
   EXPECT_TRUE(verify_one(model, "A[] a[n] == 0").answers.front().erred);
+  // A committed location keeps this guard from its error.
+  expect_answers(R"(int[0,2] i; int a[2];
+    process P() { state l, wrap; commit wrap; init l; trans l -> wrap { assign i++; }, wrap -> l { assign i %= 2; }; }
+    process Q() { state l; init l; trans l -> l { guard a[i] == 1; }; }
+    system P, Q;)",
+                 {{"A[] i <= 2", "satisfied"}});
   // Time keeps this edge from its error.
   expect_answers(R"(int n; clock x;
     process P() { state l { x <= 1 }; init l; trans l -> l { guard x > 1 && 1 / n > 0; }, l -> l { guard x > 1; assign n = 1 / n; }; }
@@ -242,11 +254,23 @@ TEST(Checker, SaysUnknownAtEachLimit) {
       EXPECT_THAT(answer.doubt, HasSubstr(cause));
     }
   }
+  const std::string failing = R"(int n, a[9000]; int f() { int k; for (i : int[0,9000]) k += a[i]; return k; }
+    process P() { state l; init l; trans l -> l { assign n++; }, l -> l { guard f() == 1; }; } system P;)";
+  EXPECT_LT(verify_one(failing, "A[] true", {.work = 10'000'000}).answers.front().states, 20);
   const std::string wide =
       "process P(const int[0,1000] i) { clock x; state l { x <= 1 }; init l; } system P;";
   EXPECT_THAT(verify_one(wide, "A[] true").answers.front().doubt, HasSubstr("limit of 1000 clocks"));
   const std::string void_start = "clock x; process P() { state l { x < 0 }; init l; } system P;";
   EXPECT_THAT(verify_one(void_start, "A[] false").answers.front().doubt, HasSubstr("initial state"));
+}
+
+TEST(Checker, FindsADeepWitnessInAVastNetwork) {
+  const std::string model = R"(
+    process P(const int[0,9] i) { int n; state a; init a; trans a -> a { guard n < 20; assign n++; }; }
+    system P;)";
+  const zones::Answer answer = verify_one(model, "A[] not deadlock", {.states = 20'000}).answers.front();
+  ASSERT_TRUE(answer.witness);
+  EXPECT_EQ(answer.witness->steps.size(), 200U);
 }
 
 TEST(Checker, ProvesByHullsButTakesNoWitnessFromThem) {

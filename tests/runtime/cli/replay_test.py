@@ -98,7 +98,7 @@ class Replays(CommandTest):
 
     def test_bad_files_are_located(self) -> None:
         for line, cause in {
-            '{"tick": 1,, }': "r.jsonl:2:12: error: this line is not one JSON object",
+            '{"tick": 1,, }': "r.jsonl:2:12: error: this line is not one whole JSON object",
             "[]": "must be a JSON object",
             '{"tick": 1e999}': "too large",
             '{"tick": -1}': '"tick" must be a whole number',
@@ -143,7 +143,8 @@ class Xtr(CommandTest):
     def test_a_state_comes_before_its_transition(self) -> None:
         self.write(
             "x.xta", """int n; broadcast chan b; process P() { clock x; state a { x < 4 }, c; init a;
-            trans c -> c { }, a -> c { select i : int[-2,-2], j : int[5,5]; guard x >= 2; sync b!; assign n = i; }; }
+            trans c -> c { },
+              a -> c { select i : int[-2,-2], j : int[5,5]; guard x >= 2; sync b!; assign n = i; }; }
             process Q() { state a, c; init a; trans a -> c { sync b?; }; } system P, Q;""")
         self.assertEqual(self.taemu("x.xta --ticks 5 --xtr -", 0).stdout.replace("\n", "|"),
                          "0 0 |.|1 0 9|.|1 2 0|.|2 0 9|.|2 1 0|.|.|0 |.|"

@@ -76,8 +76,8 @@ class Verdicts(VerifyTest):
         report = self.report("verify " + self.ask("e.xta", "A[] true"), 1)
         self.assertEqual(report["queries"][0]["verdict"], "unknown")
         self.assertIn("e.xta:2:", report["faults"][0]["message"])
-        self.assertIn("UPPAAL would abort",
-                      self.paste(report["faults"][0]["witness"]["replay"])["warnings"][-1])
+        fault = self.paste(report["faults"][0]["witness"]["replay"])["faults"][0]
+        self.assertEqual((fault["kind"], fault["tick"]), ("evaluation", 51))
         self.assertIn("[reachable-error]",
                       self.report("e.xta --queries q.q --ticks 5 --strict", 1)["warnings"][0])
 
@@ -122,6 +122,12 @@ class Witnesses(VerifyTest):
         again = self.paste(witness["replay"] + " --reference none")
         self.assertEqual((again["passed"], again["final"]["variables"]), (True, {"n": 40}))
 
+    def test_a_witness_of_no_steps_needs_no_room(self) -> None:
+        self.scenario("clock: {time_unit: 100 ns}\nqueries: [E<> P.a && x == 2]", "c.xta")
+        report = self.report("verify s.yaml", 0)
+        self.assertIn("time unit of 120 ns", report["notes"][0])
+        self.assertTrue(self.paste(report["queries"][0]["witness"]["replay"])["passed"])
+
     def test_no_trace_writes_nothing(self) -> None:
         witness = self.report("verify --no-trace " + self.ask("c.xta", "E<> P.b"), 0)["queries"][0]["witness"]
         self.assertEqual((witness["tick"], witness["trace"], witness["replay"]), (1, None, None))
@@ -164,10 +170,12 @@ class InRuns(VerifyTest):
                              r"m\.xml:\d+:\d+: .*stored result is stale.*\[stale-reference\]")
         self.assertEqual(self.report("m.xml --allow stale-reference", 1)["warnings"], [])
 
-    def test_a_stale_log_stands_but_is_named(self) -> None:
+    def test_a_stale_log_does_not_hide_a_witness(self) -> None:
         self.write("l.txt", log("q.q:{}", "is"))
         self.write("q.q", "A[] not P.late")
         self.scenario("queries: q.q\nuppaal: {log: l.txt}", "c.xta")
-        query = self.report("s.yaml --strict", 1)["queries"][0]
+        query = self.report("s.yaml", 1)["queries"][0]
         self.assertEqual((query["source"], query["stale"]), ("log", "log"))
+        self.assertIn("the verifyta log is stale", query["message"])
+        self.taemu("s.yaml --reference log", 0)
         self.assertEqual(self.report("s.yaml --reference checker", 1)["queries"][0]["source"], "checker")
