@@ -48,6 +48,7 @@ void Antichains::add(std::size_t key, ZoneId id, const Zone& zone) {
     entries_.push_back({id, std::exchange(first, entry)});
   } else {
     entries_.push_back({id});
+    rescale(shelves_[-2 - first], zone);
     thin(shelves_[-2 - first], zone);
     put(shelves_[-2 - first], entry, zone);
   }
@@ -94,6 +95,17 @@ void Antichains::shelve(std::int32_t& head, const Zone& like) {
     put(shelf, entry, held);
   }
   head = -1 - static_cast<std::int32_t>(shelves_.size());
+}
+
+void Antichains::rescale(Shelf& shelf, const Zone& like) {
+  const int scale = Sketch::scale_for(like);
+  if (scale <= shelf.scale + 1) return;
+  shelf.scale = scale;
+  Zone held;
+  for (std::size_t i = 0; i < shelf.entries.size(); ++i) {
+    zones_.load(entries_[shelf.entries[i]].zone, like.dimension(), held);
+    shelf.sketches[i] = Sketch(held, scale);
+  }
 }
 
 void Antichains::put(Shelf& shelf, std::int32_t entry, const Zone& zone) {

@@ -44,6 +44,7 @@ class Antichains {
   std::size_t thin_list(std::int32_t& head, const Zone& zone);
   void thin(Shelf& shelf, const Zone& zone);
   void shelve(std::int32_t& head, const Zone& like);
+  void rescale(Shelf& shelf, const Zone& like);
   void put(Shelf& shelf, std::int32_t entry, const Zone& zone);
 
   const ZoneStore& zones_;

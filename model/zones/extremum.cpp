@@ -1,9 +1,8 @@
 // `sup` and `inf`. The widened zones give an outer bound, which is the answer once a run attains it.
 
 #include <algorithm>
-#include <bit>
-#include <map>
 
+#include "model/zones/growth.hpp"
 #include "model/zones/inquiry.hpp"
 
 namespace taemu::zones {
@@ -22,53 +21,6 @@ std::int64_t first_ceiling(const Network& network) {
     if (bound != nullptr) largest = std::max<std::int64_t>(largest, bound->value);
   }
   return 4 * largest;
-}
-
-bool resets(const Leg& leg, Clock clock) {
-  return std::any_of(leg.resets.begin(), leg.resets.end(),
-                     [&](const Reset& reset) { return reset.clock == clock; });
-}
-
-/// True if the legs after node `first`, up to node `last`, can repeat for ever and take a time unit each
-/// time.
-bool pumps(Space& space, const Trail& trail, std::size_t first, std::size_t last, Clock minus) {
-  const std::span<const Leg> lap = std::span(trail.legs).subspan(first + 1, last - first);
-  if (minus != 0 && std::none_of(lap.begin(), lap.end(), [&](const Leg& leg) { return resets(leg, minus); }))
-    return false;
-  Expansion start;
-  space.expand(trail.nodes[first], {}, start);
-  Zone zone = start.zone;
-  zone.reset({space.timer()});
-  if (!trail.legs[first].stay.apply(zone)) return false;
-  for (const Leg& leg : lap) {
-    if (!space.follow(leg, Zone(zone), zone)) return false;
-  }
-  if (!zone.constrain(Threshold{space.timer(), 0, 1}.from())) return false;
-  const Zone before = space.project(start.zone, false);
-  bool returns = false;
-  space.project(zone, false);
-  space.widen([&](ZoneId /*id*/, const Zone& after) { returns = returns || after.includes(before); });
-  return returns;
-}
-
-/// True if a loop in the trail lets `plus - minus` grow without end.
-bool grows_for_ever(Space& space, const Trail& trail, const Threshold& term) {
-  constexpr std::size_t most_tries = 64;
-  if (term.plus == 0) return false;
-  std::map<std::pair<StateId, ZoneId>, std::vector<std::size_t>> later;
-  std::size_t tries = 0;
-  for (std::size_t first = trail.nodes.size(); first-- > 0 && tries < most_tries;) {
-    std::vector<std::size_t>& visits =
-        later[{trail.nodes[first].state, space.zone_without(trail.nodes[first], term.plus)}];
-    // Loops of 1, 2, 4 and more laps, since one lap may take no time.
-    if (std::has_single_bit(visits.size())) {
-      ++tries;
-      if (pumps(space, trail, first, visits.front(), term.minus)) return true;
-    }
-    visits.push_back(first);
-    if (resets(trail.legs[first], term.plus)) break;
-  }
-  return false;
 }
 
 class ExtremumInquiry final : public Inquiry {
@@ -190,9 +142,7 @@ class ExtremumInquiry final : public Inquiry {
     Space& space = exploration.space();
     Conditions& conditions = space.graph().conditions();
     Zone zone(space.dimension());
-    for (const Leg& leg : trail.legs) {
-      if (!space.follow(leg, Zone(zone), zone)) return false;
-    }
+    if (!space.follow(trail.legs, zone)) return false;
     const std::vector<Zone> parts = conditions.where(form_.filter, true, zone);
     const Threshold term = record.clock.term != nullptr ? signed_term(conditions, record) : Threshold{};
     for (const Zone& part : parts) {
@@ -207,7 +157,7 @@ class ExtremumInquiry final : public Inquiry {
       if (run || !approximate) return true;
     }
     return record.bound == unbounded && !parts.empty() && exploration.is_faithful() &&
-           grows_for_ever(space, trail, term);
+           grows_for_ever(space, trail, term, form_.filter);
   }
 
   const Extremum& form_;

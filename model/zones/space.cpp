@@ -1,5 +1,7 @@
 #include "model/zones/space.hpp"
 
+#include <algorithm>
+
 namespace taemu::zones {
 namespace {
 
@@ -37,6 +39,10 @@ bool Space::follow(const Leg& leg, const Zone& before, Zone& after) {
   if (!leg.follow(after)) return false;
   graph_.enter(leg.target);
   return true;
+}
+
+bool Space::follow(std::span<const Leg> legs, Zone& zone) {
+  return std::all_of(legs.begin(), legs.end(), [&](const Leg& leg) { return follow(leg, zone, zone); });
 }
 
 const Zone& Space::project(const Zone& zone, bool timing) {

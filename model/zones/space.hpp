@@ -30,6 +30,7 @@ class Space {
 
   /// Follows a leg, and enters its target. False if it cannot be taken.
   bool follow(const Leg& leg, const Zone& before, Zone& after);
+  bool follow(std::span<const Leg> legs, Zone& zone);
   /// Gives what a zone of the entered state says of the clocks that matter there. It lasts until the next
   /// call.
   const Zone& project(const Zone& zone, bool timing);

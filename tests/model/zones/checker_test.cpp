@@ -147,6 +147,11 @@ TEST(Checker, GivesExtremesWithTheirStrictness) {
       trans a -> a { guard x == period; assign x = 0; }; }
     system P;)",
                  {{"sup: total", "unbounded"}});
+  // The loop need not take time, and a guard tells the first laps from the later ones.
+  expect_answers(R"(clock x, total;
+    process P() { state a { x <= 2 }, b; init a; trans a -> a { assign x = 0; }, a -> b { guard total < 30; }; }
+    system P;)",
+                 {{"sup{P.a && x == 1}: total", "unbounded"}, {"sup{P.a && total < 40}: total", "<40"}});
   // A loop that only looks endless.
   expect_answers(R"(clock x, total; int n;
     process P() { state a { x <= 1 }; init a; trans a -> a { guard x == 1 && n < 300; assign x = 0, n++; }; }
