@@ -68,7 +68,7 @@ ZoneId ZoneStore::save(const Zone& zone) {
 
 std::string_view ZoneStore::keep(std::string_view bytes) {
   constexpr std::size_t block_bytes = 1 << 16;
-  meter_.hold_bytes(sizeof bytes + 1);
+  meter_.hold_bytes(sizeof(std::string_view) + 1);
   if (blocks_.empty() || blocks_.back().capacity() - blocks_.back().size() < bytes.size()) {
     const std::size_t size = std::max(block_bytes, bytes.size());
     meter_.hold_bytes(static_cast<std::int64_t>(size));

@@ -21,8 +21,9 @@ WholeTicks::WholeTicks(const Network& network, std::int64_t largest, std::size_t
     return entry->second;
   };
   number_now();
-  for (std::size_t next = 0; next < states_.size(); ++next) {
+  while (moves_.size() < states_.size()) {
     if (states_.size() > most_states) return;
+    const std::size_t next = moves_.size();
     std::vector<Move>& moves = moves_.emplace_back();
     interpreter_.assume(states_[next]);
     for (const Transition& action : successors_.actions()) {
