@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "runtime/campaign/batch.hpp"
+#include "runtime/campaign/single_run.hpp"
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/help.hpp"
 #include "runtime/report/output.hpp"
@@ -52,6 +53,18 @@ std::function<bool()> stop_rule(const Options& options, const Console& console) 
   return [&console, end = Clock::now() + *options.time_limit] {
     return console.interrupted() || Clock::now() >= end;
   };
+}
+
+RunRequest request_for(const Options& options, const BatchEntry& entry) {
+  RunRequest request{.name = entry.name,
+                     .every_cycle = options.every_cycle,
+                     .strict = options.strict,
+                     .file = entry.path.string(),
+                     .overrides = options.overrides,
+                     .shard = options.shard,
+                     .crew = {options.jobs}};
+  if (!options.no_trace) request.trace_folder = options.out;
+  return request;
 }
 
 ExitStatus run_command_line(std::span<const std::string> arguments, const Console& console) {

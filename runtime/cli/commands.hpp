@@ -7,6 +7,9 @@
 
 namespace taemu {
 
+struct BatchEntry;
+struct RunRequest;
+
 ExitStatus run_command(const Options& options, const Console& console);
 ExitStatus verify_command(const Options& options, const Console& console);
 ExitStatus lint_command(const Options& options, const Console& console);
@@ -18,5 +21,8 @@ ExitStatus merge_command(const Options& options, const Console& console);
 /// True after an interrupt, or once the time limit has passed. The limit starts now, and covers a whole
 /// batch.
 std::function<bool()> stop_rule(const Options& options, const Console& console);
+
+/// What the options ask of one scenario. It has no callbacks yet.
+RunRequest request_for(const Options& options, const BatchEntry& entry);
 
 }  // namespace taemu

@@ -95,16 +95,9 @@ ExitStatus run_command(const Options& options, const Console& console) {
   Reporter reporter(options, batch, console);
 
   const std::function<bool()> should_stop = stop_rule(options, console);
-  RunRequest request{.every_cycle = options.every_cycle,
-                     .strict = options.strict,
-                     .should_stop = [&](Tick /*now*/) { return should_stop(); },
-                     .overrides = options.overrides,
-                     .shard = options.shard,
-                     .crew = {options.jobs}};
-  if (!options.no_trace) request.trace_folder = options.out;
   for (const BatchEntry& entry : batch) {
-    request.name = entry.name;
-    request.file = entry.path.string();
+    RunRequest request = request_for(options, entry);
+    request.should_stop = [&](Tick /*now*/) { return should_stop(); };
     reporter.add(attempt(entry, [&](Sources& sources, ScenarioReport& report) {
       Prepared prepared = prepare(sources, entry.path, options.overrides);
       check_single_run(options, request, prepared.scenario);

@@ -9,13 +9,9 @@ ExitStatus verify_command(const Options& options, const Console& console) {
   const std::vector<BatchEntry> batch = collect_batch(options.files);
   Reporter reporter(options, batch, console);
   const std::function<bool()> should_stop = stop_rule(options, console);
-  RunRequest request{.strict = options.strict,
-                     .should_stop = [&](Tick /*now*/) { return console.interrupted(); },
-                     .overrides = options.overrides};
-  if (!options.no_trace) request.trace_folder = options.out;
   for (const BatchEntry& entry : batch) {
-    request.name = entry.name;
-    request.file = entry.path.string();
+    RunRequest request = request_for(options, entry);
+    request.should_stop = [&](Tick /*now*/) { return console.interrupted(); };
     reporter.add(attempt(entry, [&](Sources& sources, ScenarioReport& report) {
       Prepared prepared = prepare(sources, entry.path, options.overrides);
       SearchWatch watch(options, console, should_stop);
