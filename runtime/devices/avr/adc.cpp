@@ -136,7 +136,7 @@ std::int64_t Adc::input_voltage() const {
   const int channel = current_.channel;
   if (channel == bandgap_channel) return Voltages::bandgap;
   if (channel == ground_channel) return 0;
-  if (channel == temperature_channel) refuse(adc_name, "it converts the temperature sensor (MUX in ADMUX)");
+  if (channel == temperature_channel) return Voltages::temperature_sensor;
   if (channel >= Voltages::channel_count)
     refuse(adc_name, fmt::format("it converts the reserved channel {} (MUX in ADMUX)", channel));
   const bool is_high = channel < std::ssize(pins_) && ports_.is_high(pins_[channel]);

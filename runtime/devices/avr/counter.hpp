@@ -55,12 +55,12 @@ struct Counter {
   /// Advances the count by `counts`, which must not exceed `quiet_counts()`.
   void skip(int counts) { count += is_falling ? -counts : counts; }
   void step();
+  void load_buffers();
 
  private:
   void step_on_one_slope();
   void step_on_two_slopes();
   void match();
-  void load_buffers();
 };
 
 }  // namespace taemu::avr

@@ -5,17 +5,13 @@
 #include <charconv>
 #include <string>
 
+#include "runtime/devices/size_through.hpp"
+
 namespace taemu::devices {
 namespace {
 
 bool is_in_cpp_word(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '$';
-}
-
-/// The length of `text` up to and with `end`, or all of it.
-std::size_t length_through(std::string_view text, std::string_view end, std::size_t from) {
-  const std::size_t found = text.find(end, from);
-  return found == std::string_view::npos ? text.size() : found + end.size();
 }
 
 /// The length of `text` before the first `end` or newline that has no backslash before it.
@@ -27,14 +23,14 @@ std::size_t unescaped_length(std::string_view text, char end) {
 }
 
 std::size_t cpp_token_length(std::string_view text) {
-  if (text.starts_with("/*")) return length_through(text, "*/", 2);
+  if (text.starts_with("/*")) return size_through(text, 2, "*/");
   if (text.starts_with("//") || text[0] == '#') return unescaped_length(text, '\n');
   if (text[0] == '"' || text[0] == '\'') return std::min(unescaped_length(text, text[0]) + 1, text.size());
   const std::size_t word = std::ranges::find_if_not(text, is_in_cpp_word) - text.begin();
   if (word == 0) return 1;
   if (text[word - 1] != 'R' || !text.substr(word).starts_with('"')) return word;
   const std::string delimiter(text.substr(word + 1, text.find('(', word) - word - 1));
-  return length_through(text, ')' + delimiter + '"', word + 1);
+  return size_through(text, word + 1, ')' + delimiter + '"');
 }
 
 /// Follows a line marker such as `# 12 "file" 1`, whose flag 1 enters an included file and 2 returns from

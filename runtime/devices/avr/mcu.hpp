@@ -55,7 +55,7 @@ class Mcu {
   std::int64_t next_ = 0;
   std::optional<Access> write_;     // takes effect when its instruction ends
   bool defers_interrupts_ = false;  // for one instruction
-  int start_cycles_ = 0;            // of the oscillator, after this sleep
+  std::int64_t start_cycles_ = 0;   // after this sleep
   std::int64_t idle_step_ = 0;      // the cycles of a step that changes nothing; 0 while it is busy
 };
 

@@ -11,7 +11,7 @@ namespace taemu::avr {
 namespace {
 
 constexpr int max_timers = 6;
-constexpr int oscillator_start_cycles = 6;
+constexpr std::int64_t oscillator_start_cycles = 6;
 
 }  // namespace
 
@@ -31,6 +31,7 @@ Peripherals::Peripherals(PersistentState& persistent, std::int64_t cycle, std::u
       clock_control_(persistent.layout, registers_, clock_),
       watchdog_(persistent.layout, registers_, interrupts_, clock_, reset_causes),
       eeprom_(registers_, interrupts_, clock_, persistent.eeprom),
+      comparator_(registers_, clock_),
       prescalers_{.shared = {clock_.io}, .separate = {clock_.separate}},
       sleep_enable_(registers_.allow_bit("SE")),
       sleep_mode_(registers_.allow_field("SM")) {
@@ -40,6 +41,7 @@ Peripherals::Peripherals(PersistentState& persistent, std::int64_t cycle, std::u
   }
   if (persistent.layout.is_mega328) {
     crystal_.emplace(registers_, ports_, clock_, timers_.back(), prescalers_.separate);
+    brown_out_.emplace(registers_, clock_);
     interfaces_.emplace(registers_, ports_, interrupts_, clock_, persistent.voltages);
   }
   for (const char* name : {"GPIOR0", "GPIOR1", "GPIOR2"}) registers_.allow(name);
@@ -71,11 +73,9 @@ void Peripherals::allow_prescaler_reset(std::initializer_list<const char*> names
 /// Lets the firmware switch off the peripherals that are not modelled.
 void Peripherals::allow_idle_units() {
   for (const char* name :
-       {"ADCSRA", "SPCR", "TWCR", "USICR", "UCSRB", "UCSR0B", "UCSR1B", "UCSR2B", "UCSR3B"})
+       {"ADCSRA", "SPCR", "TWCR", "USICR", "UCSRB", "UCSR0B", "UCSR1B", "UCSR2B", "UCSR3B", "SPMCSR"})
     registers_.allow(name, 0);
   registers_.allow_bit("JTD");
-  registers_.allow_bit("ACD").owner->before_read.emplace_back(
-      [] { refuse("the analog comparator", "it reads ACSR", "to switch it off, write ACSR = 1 << ACD"); });
 }
 
 void Peripherals::advance(std::int64_t cycle) {
@@ -91,6 +91,7 @@ void Peripherals::update() {
   catch_up();
   watchdog_.catch_up();
   eeprom_.update();
+  comparator_.update();
   if (crystal_) crystal_->update();
   ports_.deliver();
   for (Timer& timer : timers_) timer.sense();
@@ -101,11 +102,12 @@ void Peripherals::update() {
   }
   update_pins();
   interrupts_.sense();
-  next_ = std::min(
-      {ports_.next(), watchdog_.next(), eeprom_.next(), crystal_ ? crystal_->next() : protocol::never});
+  next_ = std::min({ports_.next(), watchdog_.next(), eeprom_.next(), comparator_.next(),
+                    crystal_ ? crystal_->next() : protocol::never});
   for (const Timer& timer : timers_) next_ = std::min(next_, timer.next());
   if (interfaces_) {
     auto& [usart, spi, twi, adc] = *interfaces_;
+    usart.sense();
     // The flags of the other units trigger it.
     adc.update();
     next_ = std::min({next_, usart.next(), spi.next(), twi.next(), adc.next()});
@@ -165,7 +167,7 @@ int Peripherals::acknowledge() {
   return taken.vector;
 }
 
-int Peripherals::sleep() {
+std::int64_t Peripherals::sleep() {
   const char mode = sleep_modes_.at(sleep_mode_.value());
   if (mode != 'i') {
     const std::string setting = fmt::format("SM = {} in {}", sleep_mode_.value(), sleep_enable_.owner->name);
@@ -184,7 +186,8 @@ int Peripherals::sleep() {
       !prescalers_.separate.is_asynchronous && (mode == 'i' || mode == 'v' || mode == 'e');
   if (is_light && interfaces_) interfaces_->adc.request();
   update();
-  return is_light ? 0 : oscillator_start_cycles;
+  if (is_light) return 0;
+  return std::max(oscillator_start_cycles, brown_out_ ? brown_out_->start_cycles() : 0);
 }
 
 void Peripherals::wake() {

@@ -5,7 +5,9 @@
 #include <optional>
 
 #include "runtime/devices/avr/adc.hpp"
+#include "runtime/devices/avr/brown_out.hpp"
 #include "runtime/devices/avr/clock_control.hpp"
+#include "runtime/devices/avr/comparator.hpp"
 #include "runtime/devices/avr/crystal.hpp"
 #include "runtime/devices/avr/eeprom.hpp"
 #include "runtime/devices/avr/spi.hpp"
@@ -54,8 +56,8 @@ class Peripherals {
   int acknowledge();
 
   bool may_sleep() const { return sleep_enable_.is_set(); }
-  /// Enters the selected sleep mode. Returns the cycles that the oscillator will need to start again.
-  int sleep();
+  /// Enters the selected sleep mode. Returns the cycles that the chip will need to start again.
+  std::int64_t sleep();
   void wake();
 
  private:
@@ -84,9 +86,11 @@ class Peripherals {
   ClockControl clock_control_;
   Watchdog watchdog_;
   Eeprom eeprom_;
+  Comparator comparator_;
   Prescalers prescalers_;
   std::deque<Timer> timers_;
   std::optional<Crystal> crystal_;
+  std::optional<BrownOut> brown_out_;
   std::optional<Interfaces> interfaces_;
   Bit sleep_enable_;
   Field sleep_mode_;

@@ -133,9 +133,16 @@ std::string with_prototypes(std::string_view code) {
 
 bool defines_entry_point(std::string_view source) {
   const std::vector<CppToken> tokens = split_cpp(source);
-  return std::ranges::any_of(top_declarations(tokens), [](const TopDeclaration& it) {
-    return takes_prototype(it) && is_one_of(*it.name, {"setup", "main"});
-  });
+  // The source is not preprocessed, so a macro with no semicolon may stand before the definition.
+  int depth = 0;
+  for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
+    depth += is_one_of(tokens[i], {"{"}) ? 1 : is_one_of(tokens[i], {"}"}) ? -1 : 0;
+    const bool is_entry = depth == 0 && is_one_of(tokens[i], {"setup", "main"});
+    if (!is_entry || tokens[i - 1].text == ":" || tokens[i + 1].text != "(") continue;
+    const std::size_t end = past_brackets(tokens, i + 1);
+    if (end < tokens.size() && tokens[end].text == "{") return true;
+  }
+  return false;
 }
 
 }  // namespace taemu::devices

@@ -18,6 +18,8 @@ constexpr std::array separate_dividers{0, 1, 8, 32, 64, 128, 256, 1024};
 constexpr int falling_clock = 6;
 constexpr int rising_clock = 7;
 constexpr int noise_canceller_cycles = 4;
+/// WGM lies in two registers, so a running timer may pass through a reserved mode between their writes.
+constexpr int mode_change_cycles = 16;
 
 }  // namespace
 
@@ -69,7 +71,7 @@ void Timer::add_channel(const std::string& name, Registers& registers, Interrupt
     Channel& channel = counter_.channels[index];
     // A fixed TOP masks the bits above it.
     channel.buffer = counter_.mode.top > 0 ? value & counter_.mode.top : value;
-    if (!counter_.mode.is_pwm()) channel.value = value;
+    if (!counter_.mode.is_pwm()) channel.value = channel.buffer;
   });
   registers.allow_strobe("FOC" + name, [this, index] {
     configure();
@@ -167,6 +169,9 @@ void Timer::catch_up() {
 void Timer::configure() {
   is_changed_ = true;
   counter_.mode = Mode::of(waveform_.value(), counter_.max > 0xff);
+  reserved_since_ =
+      counter_.mode.kind == Mode::reserved ? std::min(reserved_since_, clock_.now) : protocol::never;
+  if (!counter_.mode.is_pwm()) counter_.load_buffers();
   if (!counter_.mode.has_two_slopes()) counter_.is_falling = false;
   was_asynchronous_ = was_asynchronous_ || (asynchronous_.is_set() && !is_mega328_);
   const int source = source_.value();
@@ -237,7 +242,7 @@ void Timer::check_sleep(std::string_view setting) const {
 
 void Timer::step() {
   // The firmware may pass through any setting between two counts.
-  if (std::exchange(is_changed_, false)) check_mode();
+  if (std::exchange(is_changed_, counter_.mode.kind == Mode::reserved)) check_mode();
   const Counter& it = counter_;
   if (!it.is_falling && it.mode.top > 0 && it.count > it.mode.top)
     refuse_use(fmt::format("TCNT{} is above TOP in mode {}", number_, waveform_.value()));
@@ -250,15 +255,12 @@ void Timer::check_mode() const {
         fmt::format("{} in mode {} (WGM in {})", deed, waveform_.value(), waveform_.bits[0].owner->name),
         advice);
   };
-  if (counter_.mode.kind == Mode::reserved) refuse_mode("it counts", "that mode is reserved");
+  if (clock_.now - mode_change_cycles > reserved_since_) refuse_mode("it counts", "that mode is reserved");
   if (counter_.is_blocked && counter_.is_falling && counter_.count == 0)
     refuse_mode(fmt::format("it clears TCNT{} on the way down", number_));
   for (const Channel& channel : counter_.channels) {
     if (channel.action.value() == Channel::toggle && !may_toggle(channel) && !ignores_toggle(channel))
       refuse_mode(fmt::format("COM{} is 1 (toggle)", channel.name));
-    if (!counter_.mode.is_pwm() && channel.value != channel.buffer)
-      refuse_mode(fmt::format("a value for OCR{} is left in the buffer of PWM", channel.name),
-                  "write it again");
   }
 }
 

@@ -79,7 +79,8 @@ class Timer {
   std::vector<Pin> output_pins_;  // one for each channel
   std::vector<Bit> enables_;
   Counter counter_;
-  std::int64_t counted_to_ = 0;  // a cycle of the prescaler's domain
+  std::int64_t counted_to_ = 0;                    // a cycle of the prescaler's domain
+  std::int64_t reserved_since_ = protocol::never;  // the cycle in which WGM became reserved
   std::uint8_t temporary_ = 0;
   bool is_changed_ = true;         // a register may have changed since the last count
   bool was_asynchronous_ = false;  // on a chip that has no model of that

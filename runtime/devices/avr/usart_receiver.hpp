@@ -7,7 +7,7 @@
 
 namespace taemu::avr {
 
-/// The USART's asynchronous receiver: clock recovery, data recovery, and the receive buffer.
+/// The USART's receiver: clock recovery, data recovery, and the receive buffer.
 class UsartReceiver {
  public:
   struct Frame {
@@ -24,6 +24,11 @@ class UsartReceiver {
   std::int64_t next_sample(std::int64_t last, bool is_high) const;
   /// Takes the sample that `next_sample` asked for. In multi-processor mode, it keeps only address frames.
   void sample(std::int64_t number, bool is_high, const FrameFormat& format, bool wants_address);
+  /// Takes a bit in synchronous mode, where XCK says when.
+  void take_clocked_bit(bool bit, const FrameFormat& format, bool wants_address);
+  /// Starts a frame, which overwrites one that waits in the shift register.
+  void make_room();
+  void push(Frame frame);
 
   /// The frame that UDR shows; null if the buffer is empty.
   const Frame* front() const { return frames_.empty() ? nullptr : &frames_.front(); }
@@ -31,6 +36,7 @@ class UsartReceiver {
   bool shows_overrun() const { return is_overrun_ || (front() != nullptr && front()->follows_overrun); }
 
  private:
+  void look_for_start(bool is_high);
   void take_bit(bool bit, const FrameFormat& format, bool wants_address);
 
   bool was_high_;

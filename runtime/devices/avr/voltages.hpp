@@ -19,6 +19,7 @@ class Voltages {
   static constexpr int avcc = 9;
   static constexpr std::int64_t steps = 1024;
   static constexpr std::int64_t bandgap = 1100 * steps;
+  static constexpr std::int64_t temperature_sensor = 314 * steps;  // at 25 °C
 
   void set(int pin, std::int64_t value) { values_.at(pin) = value; }
 

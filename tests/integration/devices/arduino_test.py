@@ -99,6 +99,7 @@ class Building(SketchTest):
         (self.folder / "src/deep").mkdir(parents=True)
         self.write("src/deep/more.cpp", "#include <EEPROM.h>\nint in_cpp() { return EEPROM.read(0); }")
         self.write("other.ino", "void setup() {}\nvoid loop() {}")
+        self.write("bare.c", "#include <avr/interrupt.h>\nEMPTY_INTERRUPT(INT0_vect)\nint main(void) {}")
         self.sketch("CHECK(last() == 5); CHECK(in_c() + in_cpp() == 256);", '#include "part.h"')
         self.write("A.ino", "int early = 5;\n")
         self.sketch("CHECK(last() == 6);")
@@ -162,6 +163,16 @@ class Libraries(SketchTest):
         self.assertEqual([level_at(waves["PB3"], time) for time in times(waves["PB5"])[::2]],
                          [1, 0, 1, 0, 0, 1, 1, 0])
         self.assertAlmostEqual(waves["PD7"][10][0] - waves["PD7"][0][0], 1000, delta=6)
+
+    def test_one_tone_straight_after_another(self) -> None:
+        edges = times(self.sketch("tone(7, 4000); delay(1); noTone(7); tone(7, 5000);", outputs="PD7")["PD7"])
+        self.assertAlmostEqual(edges[-1] - edges[-11], 1000, delta=6)
+
+    def test_pulse_in_and_an_interrupt_that_ends_a_sleep(self) -> None:
+        self.sketch("""CHECK(labs(pulseIn(4, HIGH) - 500) < 10);
+          attachInterrupt(0, [] { woken = micros(); }, RISING); while (!woken) sleep_mode();
+          CHECK(abs(woken - 2500) < 16);""", "#include <avr/sleep.h>\nvolatile long woken;",
+                    inputs={"PD4": [(200, 1), (700, 0)], "PD2": [(2500, 1)]})
 
     def test_software_serial(self) -> None:
         waves = self.sketch("port.begin(9600); while (!port.available()); port.write(port.read() + 1);",

@@ -26,6 +26,9 @@ class Results(BenchTest):
                    READ, ties={"AVCC": 3300, "ADC0": 1000})
         self.probe("CHECK(convert(0) == 500);", READ, ties={"AVCC": 3300, "ADC0": 1000, "AREF": 2048})
 
+    def test_the_temperature_sensor_has_314_mv(self) -> None:
+        self.probe("CHECK(convert(0xc8) == 314 * 1024L / 1100);", READ)
+
     def test_digital_pins_and_analog_ones_read_both_ways(self) -> None:
         self.probe("""CHECK(convert(0x41) == 1023 && convert(0x42) == 0); CHECK(PINC == 3);
           DIDR0 = 1; CHECK(PINC == 2); DIDR0 = 0; UNTIL(PINC == 2); CHECK(convert(0x40) == 307);""", READ,
@@ -37,7 +40,6 @@ class Results(BenchTest):
                    READ, ties={"ADC0": 0x2a7})
 
     def test_refusals(self) -> None:
-        self.refuses("convert(0xc8);", "the temperature sensor", READ)
         self.refuses("convert(0x49);", "the reserved channel 9", READ)
         self.refuses("convert(0x80);", "the reserved reference 2", READ)
         self.refuses("convert(0x40);", "shorts the voltage on AREF", READ, ties={"AREF": 512})

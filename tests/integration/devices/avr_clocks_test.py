@@ -35,6 +35,19 @@ class Prescaler(BenchTest):
 
 
 @needs_avr
+class BrownOut(BenchTest):
+    def test_waking_takes_60_us_if_the_timed_sequence_switched_it_off(self) -> None:
+        for mode, code, start in ((5, "sleep_bod_disable();", 60), (5, "sleep_bod_disable(); WAIT(3);", 6),
+                                  (5, "MCUCR = 1 << BODS;", 6), (1, "sleep_bod_disable();", 0)):
+            with self.subTest(code, mode=mode):
+                waves = self.probe(f"PCMSK2 = PCICR = 4; SMCR = {mode}; {code} sei(); sleep_cpu();"
+                                   "CHECK(!MCUCR);", "ISR(PCINT2_vect, ISR_NAKED) { PINB |= 1; reti(); }",
+                                   inputs={"PD2": [(200, 1)]}, ticks=400)
+                # The flag takes 3 cycles, and the handler 13.
+                self.assertEqual(times(waves["PB0"]), [200 + 3 + start + 13])
+
+
+@needs_avr
 class Eeprom(BenchTest):
     def test_the_time_of_each_mode_whatever_the_clock(self) -> None:
         for mode, duration, division in ((0, 3300, 0), (1, 1800, 0), (2, 1800, 0), (0, 3300, 2)):

@@ -38,6 +38,13 @@ class Waveforms(FirmwareTest):
                 self.assertEqual(self.shape(mode(number)), (2 * 99, 2 * (top - 99)))
         self.assertEqual(self.shape(mode(10, action=3)), (600, 198))
 
+    def test_leaving_pwm_takes_the_value_in_the_buffer(self) -> None:
+        self.assertEqual(self.shape("DDRB = 2; TCCR1A = 1; OCR1A = 49; TCCR1A = 0x40; TCCR1B = 9;"), (50, 50))
+
+    def test_a_running_timer_may_pass_through_a_reserved_mode(self) -> None:
+        self.assertEqual(self.shape("DDRD = 32; OCR0A = 99; OCR0B = 24; TCCR0B = 9; TCCR0A = 0x23;",
+                                    pin="PD5"), (25, 75))
+
     def test_toggling(self) -> None:
         for number, half in {0: 65536, 4: 100, 12: 400, 14: 400, 15: 100, 9: 198, 11: 198}.items():
             with self.subTest(number):
@@ -184,7 +191,6 @@ class Refusals(FirmwareTest):
             "TCCR0A = 0x13; TCCR0B = 1;": "COM0B is 1 (toggle) in mode 3",
             "TCNT1 = 300;" + mode(5): "TCNT1 is above TOP in mode 5",
             mode(1) + "_delay_us(20); TCNT1 = 0;": "clears TCNT1 on the way down",
-            "TCCR0A = 3; OCR0A = 9; TCCR0A = 2; TCCR0B = 1;": "OCR0A is left in the buffer",
             "power_timer0_disable(); OCR0A = 1;": "OCR0A of timer 0 while PRR",
         }.items():
             with self.subTest(body):

@@ -154,8 +154,9 @@ class Refusals(FirmwareTest):
         self.refused("TRXPR = 1;", "uses the radio", mcu="atmega128rfa1")
         self.refused("XMCRA = 128;", "uses the external memory", mcu="atmega2560")
         self.refused("return ACSR;", "uses the analog comparator")
+        self.refused("do ACSR = 1 << ACI; while (!(ACSR & 1 << ACO));", "uses the analog comparator")
         self.refused("MCUCR = 1;", "sets IVCE in MCUCR")
-        self.refused("sleep_bod_disable();", "uses the brown-out detector")
+        self.refused("sleep_bod_disable();", "uses the brown-out detector", mcu="atmega644p")
         self.refused('asm("spm");', "uses self-programming")
         self.refused("SMCR = 9; sleep_cpu();", "SM = 4 in SMCR")
         self.refused("PINB = 1;", "PINB, which is read-only", mcu="atmega32")
@@ -167,7 +168,7 @@ class Refusals(FirmwareTest):
 
     def test_every_register_that_is_not_on_the_list(self) -> None:
         listed = (r"PIN.|DDR.|PORT.|T(IFR|IMSK|CCR|CNT).*|[OI]CR.*|GTCCR|ASSR|PC.*|EI.*|GPIOR.|EE.*"
-                  r"|SMCR|SP[LH]|SREG|MCU.R|WDTCSR|CLKPR|PRR|AD.*|DIDR.|SP[CSD]R|TW.*|U.*")
+                  r"|SMCR|SP[LH]|SREG|MCU.R|WDTCSR|CLKPR|PRR|AD.*|DIDR.|SP[CSD]R|TW.*|U.*|SPMCSR")
         for name, value in macros_of("atmega328p").items():
             if re.match(r"_SFR_(IO|MEM)8", value) and not re.fullmatch(listed, name):
                 self.refused(f"return {name};", f"it reads {name}")
@@ -183,4 +184,4 @@ class Refusals(FirmwareTest):
     def test_units_may_be_switched_off(self) -> None:
         self.assert_holds("""ADCSRA &= ~(1 << ADEN); UCSR0B = SPCR = TWCR = 0; ACSR = 1 << ACD; MCUSR = 0;
           wdt_disable(); clock_prescale_set(clock_div_1); power_all_disable();
-          CHECK(!CLKPR && PRR == 0xef);""")
+          ACSR = 0; ACSR &= ~(1 << ACIE); ACSR |= 1 << ACD; CHECK(!CLKPR && PRR == 0xef && !SPMCSR);""")

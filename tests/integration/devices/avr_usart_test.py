@@ -139,8 +139,105 @@ class Receiver(BenchTest):
                    inputs=line(frame(1, stops=0)))
 
     def test_refusals(self) -> None:
-        self.refuses("UCSR0C = 0x46; UCSR0B = 8;", "the synchronous mode (UMSEL0 in UCSR0C)")
-        self.refuses("UCSR0C = 0xc0; UCSR0B = 8;", "the master SPI mode")
+        self.refuses("UCSR0C = 0x86; UCSR0B = 8;", "the reserved mode 2 (UMSEL0 in UCSR0C)")
         self.refuses("UCSR0C = 0; UCSR0B = 12; UDR0 = 0;", "the reserved size 4")
         self.refuses("UCSR0C = 0x16; UCSR0B = 8; UDR0 = 0;", "the reserved parity 1")
         self.refuses("power_usart0_disable(); UNTIL(UCSR0A);", "reads UCSR0A while PRR has it powered off")
+
+
+def clock(start: int, period: int, count: int, idle: int = 0) -> Wave:
+    """`count` pulses, the first of which leaves the idle level at `start`."""
+    return wave_of([1 - idle, idle] * count, start, period / 2, idle)
+
+
+@needs_avr
+class Synchronous(BenchTest):
+    """XCK is PD4. Without UCPOL, a bit changes as XCK rises and is sampled as it falls."""
+
+    def test_a_master_clocks_all_the_time(self) -> None:
+        for rate, polarity in ((0, 0), (4, 0), (4, 1)):
+            with self.subTest(rate=rate, polarity=polarity):
+                period = 2 * (rate + 1)
+                # U2X has no effect in this mode.
+                waves = self.probe(f"""UBRR0 = {rate}; UCSR0A = 2; UCSR0C = {0x6e + polarity}; DDRD = 16;
+                  UCSR0B = 8; UDR0 = 0x4b; UDR0 = 0x96;""", outputs="PD1 PD4", ticks=500)
+                sent, xck = waves["PD1"][1:], waves["PD4"]
+                start = sent[0][0]
+                levels = frame(0x4b, 8, EVEN, 2) + frame(0x96, 8, EVEN, 2)
+                self.assertEqual(sent, wave_of(levels, start, period))
+                self.assertEqual([it for it in xck if start <= it[0] < start + 30 * period],
+                                 clock(start, period, 30, polarity))
+
+    def test_a_master_samples_on_the_other_edge(self) -> None:
+        for polarity in (0, 1):
+            body = f"UBRR0 = 9; UCSR0C = {0x46 + polarity}; DDRD = 16; UCSR0B = 16;"
+            xck = self.probe(body, SERIAL, outputs="PD4", ticks=300)["PD4"]
+            edge = next(time for time, level in xck if time > 200 and level == polarity)
+            # Each bit is there only in the cycle before its edge.
+            levels = [level for bit in frame(0xa6) for level in [bit] + [1 - bit] * 19][:-19]
+            self.probe(body + "CHECK(get() == 0xa6);", SERIAL, ticks=600,
+                       inputs={"PD0": [(0, 1), *wave_of(levels, edge - 1, 1)]})
+
+    def test_a_slave_follows_xck_two_cycles_later(self) -> None:
+        for polarity in (0, 1):
+            with self.subTest(polarity):
+                # The clock pauses within the frame.
+                edges = clock(200, 6, 5, polarity) + clock(300, 6, 8, polarity)
+                changes = times(edges)[::2]
+                received = list(zip(changes, frame(0x1a6, 9, ODD)))
+                waves = self.probe(f"""UCSR0C = {0x76 + polarity}; UCSR0B = 28; UDR0 = 0x4b;
+                  CHECK(get() == 0x1a6); UNTIL(UCSR0A & 64); MARK;""", SERIAL, outputs="PD1", ticks=500,
+                                   inputs={"PD4": [(0, polarity), *edges], "PD0": [(0, 1), *received]})
+                self.assertEqual(waves["PD1"][1:], [(changes[place] + 2, level) for place, level
+                                                    in wave_of(frame(0x4b, 9, ODD), 0, 1)])
+                self.assertGreater(times(waves["PB0"])[0], changes[12])
+
+    def test_a_slave_with_no_clock_sends_nothing(self) -> None:
+        self.assertEqual(len(self.probe("UCSR0C = 0x46; UCSR0B = 8; UDR0 = 0;", outputs="PD1")["PD1"]), 1)
+
+    def test_what_a_slave_cannot_follow(self) -> None:
+        body = "UCSR0C = 0x46; UCSR0B = 16;"
+        self.refuses(body, "a period under 5", inputs={"PD4": clock(200, 4, 3)})
+        self.refuses(body, "a phase under 2", inputs={"PD4": [(200, 1), (201, 0)]})
+        self.refuses(body, "RXD changes in the cycle in which it is sampled",
+                     inputs={"PD4": clock(200, 10, 3), "PD0": [(0, 1), (205, 0)]})
+
+
+@needs_avr
+class MasterSpi(BenchTest):
+    @staticmethod
+    def start(rate: int, settings: int = 0) -> str:
+        return f"UCSR0C = {0xc0 + settings}; DDRD = 16; UCSR0B = 24; UBRR0 = {rate};"
+
+    def test_four_modes_and_both_orders_with_no_gap(self) -> None:
+        for lsb_first, phase, polarity in product((0, 1), repeat=3):
+            with self.subTest(lsb_first=lsb_first, phase=phase, polarity=polarity):
+                def bits(*data: int) -> list[int]:
+                    return [byte >> (i if lsb_first else 7 - i) & 1 for byte in data for i in range(8)]
+                body = self.start(4, lsb_first << 2 | phase << 1 | polarity) + "UDR0 = 0x4a; UDR0 = 0x36;"
+                waves = self.probe(body, SERIAL, outputs="PD1 PD4", ticks=300)
+                sent = waves["PD1"][1:]
+                start = sent[0][0]
+                self.assertEqual(sent, wave_of(bits(0x4a, 0x36) + [1], start, 10))
+                self.assertEqual(waves["PD4"][polarity:], clock(start + 5 - 5 * phase, 10, 16, polarity))
+                # Each bit is there only in the cycle before its edge.
+                levels = [level for bit in bits(0xc5, 0x17) for level in [bit] + [1 - bit] * 9]
+                self.probe(body + "CHECK(get() == 0xc5); CHECK(get() == 0x17);", SERIAL, ticks=300,
+                           inputs={"PD0": wave_of(levels, start + 4, 1, 0)})
+
+    def test_half_the_cpus_clock_and_txc(self) -> None:
+        waves = self.probe(self.start(0) + "UDR0 = 0x55; UDR0 = 0; UCSR0B = 0x48; sei(); sleep_mode();",
+                           "ISR(USART_TX_vect, ISR_NAKED) { PORTB |= 1; for (;;); }", outputs="PD4")
+        xck = waves["PD4"]
+        self.assertEqual(xck, clock(xck[0][0], 2, 16))
+        self.assertEqual(times(waves["PB0"]), [xck[-1][0] + 13])
+
+    def test_the_third_of_four_unread_bytes_is_lost_with_no_flag(self) -> None:
+        body = self.start(9) + "SEND(0); SEND(0); SEND(0); SEND(0); UNTIL(UCSR0A & 64);"
+        start = self.probe(body, SERIAL, outputs="PD1")["PD1"][1][0]
+        levels = [byte >> 7 - i & 1 for byte in (1, 2, 3, 4) for i in range(8)]
+        self.probe(body + "CHECK(get() == 1); CHECK(get() == 2); CHECK(get() == 4 && !HAS_DATA);", SERIAL,
+                   inputs={"PD0": wave_of(levels, start, 20, 0)})
+
+    def test_xck_must_be_an_output(self) -> None:
+        self.refuses("UCSR0C = 0xc0; UCSR0B = 8; UDR0 = 0;", "an SPI master whose XCK is an input")
