@@ -87,7 +87,7 @@ struct DeviceSpec {
   Snippet clock{"clk"};
   std::optional<Snippet> reset;
   bool reset_is_low = false;
-  bool starts_random = false;  // Verilog's registers with no initial value start from the run's seed
+  bool starts_random = false;  // a module's registers with no initial value start from the run's seed
   bool starts_zero = false;    // VHDL's start from zeros, and not from 'U'
   std::string vhdl_standard;   // as GHDL's --std names it; empty for the default
 

@@ -32,8 +32,11 @@ DeviceModule::DeviceModule(const sc_core::sc_module_name& name, BaseClock& clock
       (port.from_device ? outputs_ : inputs_).push_back({own, pins_.size()});
       pins_.push_back(port.initial);
     }
-    if (setup.plan.settings.wiring.is_wired(port)) wired_ = own;
+    if (setup.plan.settings.wiring.is_wired(port) || (!wired_ && device.waits_to_fall())) wired_ = own;
   }
+  if (!device.waits_to_fall()) return;
+  if (!tester.falling_edge) tester.falling_edge.emplace();
+  spawn_method(tester.falling_edge->event(), [this] { clock_.guard([this] { fall(); }); });
 }
 
 void DeviceModule::step() {
@@ -96,6 +99,7 @@ void DeviceModule::keep_in_step() {
     device_.advance(pins_, now + 1);
     last_ = now;
     revisions_ = 0;
+    if (device_.waits_to_fall()) tester_.falling_edge->request();
     observer_.on_idle(now);
   }
   // A device may wait for a revision before it takes a line's change for an edge, so it always gets one.
@@ -110,6 +114,12 @@ void DeviceModule::keep_in_step() {
   drive_outputs();
   const Cycle next = std::clamp(device_.idle_until(), now + 1, now + max_cycles_per_call);
   next_trigger(middle_of(next) - sc_core::sc_time_stamp(), tester_.ports->changed());
+}
+
+void DeviceModule::fall() {
+  if (clock_.cycle() >= observer_.end()) return;
+  device_.fall(pins_);
+  drive_outputs();
 }
 
 Cycle DeviceModule::horizon(Cycle now) const {

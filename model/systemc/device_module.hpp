@@ -38,6 +38,8 @@ class DeviceModule : public sc_core::sc_module {
   /// Runs the device cycle by cycle. This is for one with an input or a line that another device drives,
   /// which may change in any cycle, even one that it has already run.
   void keep_in_step();
+  /// Gives the device its falling edge, with the inputs that it has, whatever other devices do on that edge.
+  void fall();
   /// The first later cycle in which an input may have changed.
   Cycle horizon(Cycle now) const;
 
@@ -52,7 +54,7 @@ class DeviceModule : public sc_core::sc_module {
   std::vector<Pin> outputs_;
   std::vector<Inout> inouts_;
   std::vector<std::int64_t> pins_;  // as the device has them, in the cycle that it has come to
-  PortId wired_;                    // a pin that another device drives, if it has one
+  PortId wired_;                    // a pin that ties it to the pace of another device
   Cycle last_{-1};                  // the last cycle that `keep_in_step` has run
   int revisions_ = 0;
   bool started_ = false;

@@ -7,6 +7,7 @@
 #include "model/systemc/arbiter_module.hpp"
 #include "model/systemc/automaton.hpp"
 #include "model/systemc/checker_module.hpp"
+#include "model/systemc/falling_edge.hpp"
 #include "model/systemc/line_channel.hpp"
 #include "model/systemc/monitor_module.hpp"
 #include "model/systemc/port_module.hpp"
@@ -38,7 +39,8 @@ class Tester : public sc_core::sc_module {
   // These exist only if there are devices. The checker then holds the monitors' bits.
   std::optional<PortModule> ports;
   std::optional<CheckerModule> checker;
-  std::optional<LineChannel> lines;  // if a device has an `inout`
+  std::optional<LineChannel> lines;         // if a device has an `inout`
+  std::optional<FallingEdge> falling_edge;  // if a device waits for it
 
  private:
   void add_automaton(BaseClock& clock, const Plan& plan, ProcessId process);

@@ -28,6 +28,11 @@ class Device {
   virtual void revise(std::span<std::int64_t> pins) = 0;
   /// The cycle before which the device does nothing, as long as its inputs stay the same.
   virtual Cycle idle_until() const = 0;
+
+  /// True if each cycle needs a call of `fall`, once the inputs from other devices have settled.
+  virtual bool waits_to_fall() const { return false; }
+  /// Lowers the device's clock in the middle of its last cycle, and writes the outputs.
+  virtual void fall(std::span<std::int64_t> /*pins*/) {}
 };
 
 /// Gives a fresh device, whose random numbers start from the seed; or none,

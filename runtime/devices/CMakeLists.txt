@@ -1,6 +1,6 @@
 taemu_library(devices COLD
   SOURCES *.cpp */build.cpp hdl/*.cpp verilog/delays.cpp verilog/language.cpp verilog/pads.cpp verilog/pins.cpp
-    vhdl/bench.cpp vhdl/entity.cpp vhdl/rewrite.cpp vhdl/tokens.cpp
+    vhdl/bench.cpp vhdl/entity.cpp vhdl/initial.cpp vhdl/rewrite.cpp vhdl/tokens.cpp
   PUBLIC taemu_os taemu_scenario)
 taemu_embed(taemu_devices taemu::devices protocol.hpp serve.hpp hdl/edges.hpp hdl/module.hpp verilog/harness.cpp
   vhdl/transcript.hpp vhdl/vpi_harness.cpp)

@@ -81,12 +81,15 @@ class ChildDevice final : public Device {
 
   void revise(std::span<std::int64_t> pins) override { run(pins, now_ - 1, now_); }
   Cycle idle_until() const override { return {answer_.idle_until}; }
+  bool waits_to_fall() const override { return launch_.waits_to_fall; }
+  void fall(std::span<std::int64_t> pins) override { run(pins, now_ - 1, now_, /*is_falling_edge=*/true); }
 
  private:
-  Cycle run(std::span<std::int64_t> pins, Cycle from, Cycle until) {
+  Cycle run(std::span<std::int64_t> pins, Cycle from, Cycle until, bool is_falling_edge = false) {
     range_.from = from.count;
     range_.until = until.count;
     range_.is_revision = from < now_;
+    range_.is_falling_edge = is_falling_edge;
     // The values of the ties follow these, and stay.
     std::ranges::copy(pins, range_.values.begin());
     ask(range_);

@@ -28,6 +28,7 @@ struct Launch {
   /// Maps a file name that the device reports to the user's name for it, and to the file's start if it is
   /// among the scenario's sources.
   std::function<Located<std::string>(const std::string& file)> find_file;
+  bool waits_to_fall = false;  // it is a wired module on the base clock
 };
 
 /// Starts a device in a child process. Throws Refusal if the device fails while it starts.

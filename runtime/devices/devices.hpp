@@ -21,6 +21,7 @@ struct DeviceSetup {
   std::span<const Port> ports;  // a tie has none, and the environment's drives have some
   std::int64_t hertz = 0;       // of the base clock
   const Settings& settings;
+  std::span<const DeviceSpec> all_specs;  // of the scenario, by their DeviceId
 };
 
 /// A diagnostic about the user's device code, with its place.

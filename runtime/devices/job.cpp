@@ -36,11 +36,13 @@ std::string DeviceJob::run(const os::Tool& tool, const std::vector<std::string>&
 
 std::string DeviceJob::compile(
     const os::Tool& tool, const std::vector<std::string>& arguments, const std::filesystem::path& folder,
-    const std::function<std::optional<ToolDiagnostic>(const std::string& line)>& read) const {
+    const std::function<std::optional<ToolDiagnostic>(const std::string& line)>& read,
+    std::string* warnings) const {
   // std::regex recurses for each character.
   constexpr std::size_t longest_line = 2000;
   std::optional<os::ProgramResult> result = os::try_tool(tool, arguments, folder, should_stop);
   if (!result) throw BuildStopped();
+  if (warnings != nullptr) *warnings = result->err;
   if (result->code == 0) return std::move(result->out);
 
   const std::string lead = fmt::format("the device of {} does not compile: ", spec().name());

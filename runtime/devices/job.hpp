@@ -30,10 +30,11 @@ struct DeviceJob {
   std::string run(const os::Tool& tool, const std::vector<std::string>& arguments,
                   const std::filesystem::path& folder = {}) const;
   /// Runs a tool on the user's code, and gives its standard output. If it fails, throws BadInput with the
-  /// first line in which `read` finds an error.
-  std::string compile(
-      const os::Tool& tool, const std::vector<std::string>& arguments, const std::filesystem::path& folder,
-      const std::function<std::optional<ToolDiagnostic>(const std::string& line)>& read) const;
+  /// first line in which `read` finds an error. Its standard error goes to `warnings`.
+  std::string compile(const os::Tool& tool, const std::vector<std::string>& arguments,
+                      const std::filesystem::path& folder,
+                      const std::function<std::optional<ToolDiagnostic>(const std::string& line)>& read,
+                      std::string* warnings = nullptr) const;
 };
 
 }  // namespace taemu::devices

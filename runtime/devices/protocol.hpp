@@ -18,7 +18,7 @@
 namespace taemu::protocol {
 
 /// The protocol's version. It is sent before the Setup, since a plug-in may be left from another release.
-constexpr std::int64_t version = 3;
+constexpr std::int64_t version = 4;
 /// A cycle later than the end of any run.
 constexpr std::int64_t never = std::int64_t{1} << 62;
 
@@ -80,7 +80,7 @@ struct Setup {
   std::vector<Pin> pins;   // in the order of the ports, but with the ties last
   std::vector<Parameter> parameters;
   std::uint64_t seed = 1;  // of its random numbers
-  bool is_wired = false;   // another device drives an input, or shares a line
+  bool is_wired = false;   // it runs in step with another device
   bool is_trial = false;   // only to find errors, so it prints nothing
 
   /// The device's own clock; 0 for a module that runs on the base clock.
@@ -111,8 +111,10 @@ struct CycleRange {
   /// The range is the last cycle again. A wired device gets one whenever a line of its `inout` pins has
   /// changed, after every device has run that cycle.
   bool is_revision = false;
+  /// The revision in which the clock of a wired module falls, if that is the base clock.
+  bool is_falling_edge = false;
 
-  void each(auto&& visit) { visit(from, until, values, is_revision); }
+  void each(auto&& visit) { visit(from, until, values, is_revision, is_falling_edge); }
 };
 
 struct Failure {

@@ -23,6 +23,7 @@ struct Session {
   Link link{socket};
   std::int64_t cycle = 0;
   bool is_revision = false;
+  bool is_falling_edge = false;
 };
 
 inline Session& session() {
@@ -86,6 +87,7 @@ int serve() try {
   while (std::fflush(nullptr), own.link.send(answer) && own.link.receive(range)) {
     answer.values = range.values;
     own.is_revision = range.is_revision;
+    own.is_falling_edge = range.is_falling_edge;
     for (own.cycle = range.from; own.cycle < range.until; own.cycle = answer.idle_until) {
       answer.idle_until = model.run(own.cycle, answer.values);
       if (answer.values != range.values) break;

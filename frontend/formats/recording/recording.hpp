@@ -14,9 +14,10 @@ struct WantedSignal {
   std::string name;
   int width = 1;
   bool is_signed = false;
-  Origin origin;                 // of the `pin` in the scenario
-  std::string preferred;         // a whole path that takes the place of the name, if the file has it
-  std::optional<bool> pulls_up;  // of a line, whose bits have that level while they are z
+  Origin origin;                         // of the `pin` in the scenario
+  std::string preferred;                 // a whole path that takes the place of the name, if the file has it
+  std::optional<bool> pulls_up;          // of a line, whose bits have that level while they are z
+  std::vector<std::string> other_names;  // of other pins on its line, for a file that lacks the name
 };
 
 /// A wanted signal's new value; none while any of its bits is x, or is z with no pull.

@@ -161,7 +161,10 @@ std::vector<SourceBit> find_signal(const Request& request, std::span<const Decla
   std::erase(name, '\\');
   const auto is_preferred = [&](const DeclaredSignal& signal) { return signal.path == wanted.preferred; };
   if (std::any_of(declared.begin(), declared.end(), is_preferred)) name = wanted.preferred;
-  const std::vector<Meaning> meanings = meanings_of(declared, name);
+  std::vector<Meaning> meanings = meanings_of(declared, name);
+  for (const std::string& other : wanted.other_names) {
+    if (meanings.empty()) meanings = meanings_of(declared, other);
+  }
   if (meanings.empty()) {
     throw refusal(Code::unknown_name, fmt::format("{} has no signal '{}'", file, wanted.name),
                   advice_for_missing(declared, name));

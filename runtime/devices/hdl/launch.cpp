@@ -1,5 +1,6 @@
 #include "runtime/devices/hdl/launch.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
@@ -23,6 +24,19 @@ std::array<std::pair<const char*, std::string_view>, 4> embedded_headers() {
            {"hdl/module.hpp", module_hpp_text}}};
 }
 
+bool is_module_on_base_clock(const DeviceSpec& spec, std::int64_t hertz) {
+  return !spec.top.text.empty() && (spec.hertz == 0 || spec.hertz == hertz);
+}
+
+/// True if another module on the base clock reads one of the device's outputs.
+bool feeds_module(const DeviceSetup& setup) {
+  const Table<PortId, Port>& ports = setup.settings.ports;
+  return std::ranges::any_of(ports, [&](const Port& port) {
+    return port.source && ports[port.source].device == setup.ports.front().device &&
+           is_module_on_base_clock(setup.all_specs[port.device.index], setup.hertz);
+  });
+}
+
 }  // namespace
 
 Launch module_launch(const DeviceJob& job) {
@@ -34,6 +48,11 @@ Launch module_launch(const DeviceJob& job) {
   setup.clock = spec.clock.text;
   setup.reset = spec.reset ? spec.reset->text : "";
   setup.reset_is_low = spec.reset_is_low;
+  if (is_module_on_base_clock(spec, setup.hertz)) {
+    // The reader's falling edge must not see what this module does on the same edge.
+    setup.is_wired |= feeds_module(job.setup);
+    launch.waits_to_fall = setup.is_wired;
+  }
 
   const std::int64_t shortest = protocol::ClockEdges(setup).cycles_per_period();
   for (std::size_t i = 0; i < setup.pins.size(); ++i) {

@@ -32,7 +32,8 @@ class Module {
   explicit Module(const Setup& setup)
       : setup_(setup), edges_(setup), simulator_(setup), clock_(simulator_.wire(setup.clock, Part::whole)) {
     for (std::size_t i = 0; i < setup.pins.size(); ++i) connect(i);
-    clock_.write(0);
+    // The reset begins with a falling edge, for the registers that take that one.
+    clock_.write(!setup.reset.empty());
     write_inputs(held_);
     // A pad must show the other drivers before the module first runs.
     for (Line& line : lines_) {
@@ -49,7 +50,8 @@ class Module {
     simulator_.set_time(edges_.seconds_at_cycle(cycle));
     write_inputs(values);
     settle();
-    if (edges_.is_base_clock() && next_edge_ % 2 == 1) run_edge();
+    const bool may_fall = !setup_.is_wired || session().is_falling_edge;
+    if (edges_.is_base_clock() && next_edge_ % 2 == 1 && may_fall) run_edge();
     read_outputs(values);
     const std::int64_t next = edges_.is_base_clock() ? cycle + 1 : next_own_cycle(values);
     // If another device may yet change an input, the edges that sample it wait for the next cycle.

@@ -1,5 +1,6 @@
 #include <map>
 #include <regex>
+#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -59,15 +60,17 @@ class VerilogBuild {
                                 {"Vdevice", "pins.h"});
     const bool is_cached = built.are_there();
     if (!is_cached) {
-      if (!lines_.empty()) check_releases(design);
-      translate_users_top(design);
+      check_releases(design);
+      read_warnings(translate_users_top(design));
+      read_warnings(lint_without_folding());
       fs::copy_file(here("Vdevice.h"), here("pins.h"));
     }
     const std::vector<ModulePin> pins =
         read_verilated_pins(os::read_file(is_cached ? built.path("pins.h") : here("pins.h")));
     check_module_pins(job_, launch, {"module " + job_.spec().top.text, pins});
     if (!is_cached) {
-      if (!lines_.empty()) translate(design + pads_text(instance(), pins, lines_), arguments_for(pads_top));
+      if (!lines_.empty() || may_float(design))
+        translate(design + pads_text(instance(), pins, lines_), arguments_for(pads_top));
       write_harness();
       link();
       built.take_from(scratch_.path());
@@ -114,6 +117,7 @@ class VerilogBuild {
     std::vector<std::string> arguments{"--cc", "--exe", "--no-timing", "--assert", "-Wno-fatal", "-O3"};
     // The harness then chooses between zeros and random bits.
     arguments.insert(arguments.end(), {"--x-initial", "unique", "--x-assign", "unique"});
+    arguments.emplace_back("-Wwarn-UNDRIVEN");
     // Without its delay, the statement after it would run too early.
     arguments.emplace_back("-Werror-STMTDLY");
     // To Verilator, $error and $fatal during elaboration are only warnings.
@@ -150,15 +154,45 @@ class VerilogBuild {
         *place, "keep the enable in a register of its own, as in `assign sda = enable ? level : 1'bz;`");
   }
 
-  void translate(const std::string& design, const std::vector<std::string>& arguments) const {
+  /// Refuses a net with two drivers, of which Verilator would drop one. Notes the top module's signals that
+  /// have none.
+  void read_warnings(const std::string& warnings) {
+    static const std::regex driven_twice(
+        R"(%Warning-MULTIDRIVEN: (\S+?):(\d{1,9}):(\d{1,9}): .*('.*') have multiple combinational drivers)");
+    static const std::regex undriven(
+        R"(%Warning-UNDRIVEN: .* not driven: '(.*)'.*\n.*In instance '?([^'\n]*))");
+    if (std::smatch parts; std::regex_search(warnings, parts, driven_twice)) {
+      DeviceJob::reject_line({aliases_(parts[1]).value, std::stoi(parts[2]), std::stoi(parts[3]),
+                              parts.str(4) + " has two drivers, and Verilator would not show them fight"},
+                             "give each bit one driver");
+    }
+    for (std::sregex_iterator next(warnings.begin(), warnings.end(), undriven), end; next != end; ++next) {
+      if (next->str(2) == job_.spec().top.text) undriven_.insert(next->str(1));
+    }
+  }
+
+  /// Verilator folds a constant driver away before it counts drivers. The option that stops it is meant for
+  /// Verilator's own tests, so it serves only to get more warnings.
+  std::string lint_without_folding() const {
+    std::vector<std::string> arguments = users_top();
+    arguments.insert(arguments.end(), {"--lint-only", "-fno-const-before-dfg"});
+    const auto result = os::try_tool(verilator, arguments, scratch_.path(), job_.should_stop);
+    if (!result) throw BuildStopped();
+    return result->err;
+  }
+
+  /// Gives Verilator's warnings.
+  std::string translate(const std::string& design, const std::vector<std::string>& arguments) const {
     os::write_file(here("design.sv"), with_severity_tasks(without_net_delays(design)));
-    verilate(arguments);
+    std::string warnings;
+    verilate(arguments, &warnings);
+    return warnings;
   }
 
   /// If the design fails only because a .v file holds SystemVerilog, the error says so.
-  void translate_users_top(const std::string& design) const {
+  std::string translate_users_top(const std::string& design) const {
     try {
-      translate(design, users_top());
+      return translate(design, users_top());
     } catch (BadInput& error) {
       const std::string other = preprocess(/*by_extension=*/false);
       if (other == design || !gets_past(other, error.diagnostics.front())) throw;
@@ -179,21 +213,22 @@ class VerilogBuild {
     return true;
   }
 
-  std::string verilate(const std::vector<std::string>& arguments) const {
-    return job_.compile(verilator, arguments, scratch_.path(), [&](const std::string& line) {
+  std::string verilate(const std::vector<std::string>& arguments, std::string* warnings = nullptr) const {
+    const auto read = [&](const std::string& line) {
       static const std::regex error(R"(%Error[-\w]*: (?:(\S+?):(\d{1,9}):(?:(\d{1,9}):)? )?(.*))");
       std::smatch parts;
       if (!std::regex_match(line, parts, error)) return std::optional<ToolDiagnostic>();
       const int number = parts[2].matched && parts[1] != "taemu-pads" ? std::stoi(parts[2]) : 0;
       return std::optional(ToolDiagnostic{aliases_(parts[1]).value, number,
                                           parts[3].matched ? std::stoi(parts[3]) : 1, parts[4]});
-    });
+    };
+    return job_.compile(verilator, arguments, scratch_.path(), read, warnings);
   }
 
   /// Writes the harness's sources. The harness covers all the pins, so that one build serves any choice of
   /// ports.
   void write_harness() const {
-    os::write_file(here("wires.inc"), wire_table(os::read_file(here("Vdevice.h")), lines_));
+    os::write_file(here("wires.inc"), wire_table(os::read_file(here("Vdevice.h")), lines_, undriven_));
     os::write_file(here("harness.cpp"), harness_cpp_text);
     write_module_headers(scratch_.path());
   }
@@ -219,6 +254,7 @@ class VerilogBuild {
   Aliases aliases_;
   std::vector<std::string> inputs_;  // the aliases, as Verilator's arguments
   std::vector<std::string> lines_;   // the pins of the `inout` ports that are not split
+  std::set<std::string> undriven_;
 };
 
 DeviceFactory build_verilog(const DeviceJob& job) {
@@ -233,22 +269,12 @@ DeviceFactory build_verilog(const DeviceJob& job) {
   return child_factory(std::move(launch));
 }
 
-constexpr auto initial_choices = string_array("zero", "random");
-
 }  // namespace
 
 KindDescriptor verilog_kind() {
-  const ScenarioKey initial{
-      "devices",
-      "initial",
-      "What a register with no initial value starts from. In VHDL it can only be zero, and the default is "
-      "undefined.",
-      {.type = ValueType::choice, .choices = initial_choices},
-      [](Scenario& s, const KeyValue& v) { s.devices.back().starts_random = v.choice() == 1; }};
   return {with_module_keys({.kind = {.key = "verilog", .is_verilog = true},
                             .description = "A Verilog or SystemVerilog source file, or a list of them.",
-                            .title = "Verilog",
-                            .keys = {initial}},
+                            .title = "Verilog"},
                            "a Verilog device"),
           build_verilog};
 }

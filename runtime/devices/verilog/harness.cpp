@@ -10,18 +10,29 @@
 namespace taemu::protocol {
 namespace {
 
+using Member = std::variant<CData*, SData*, IData*, QData*>;
+
+std::uint64_t bits_in(const Member& member) {
+  return std::visit([](const auto* stored) -> std::uint64_t { return *stored; }, member);
+}
+
 struct VerilatedWire {
-  std::variant<CData*, SData*, IData*, QData*> bits;
+  Member bits;
   int width = 0;
+  bool is_undriven = false;        // an output with bits that nothing ever drives
+  std::optional<Member> floating;  // the bits of an output that are `z`
 
   Bits read() const {
-    return {std::visit([](const auto* stored) -> std::uint64_t { return *stored; }, bits)};
+    return {bits_in(bits), is_undriven ? ~std::uint64_t{0} : floating ? bits_in(*floating) : 0};
   }
   /// Writes the value, masked to the wire's width, since Verilator relies on the spare bits being 0.
   void write(std::int64_t value) const {
     std::visit([&](auto* stored) { *stored = value & (~std::uint64_t{0} >> (64 - width)); }, bits);
   }
-  std::string text() const { return "is " + std::to_string(read().ones); }
+  std::string text() const {
+    return is_undriven ? "floats, since the module does not drive all its bits"
+                       : "floats, since it is `z`; a pin that may do so needs a port with 'direction: inout'";
+  }
 };
 
 using WireTable = std::map<std::pair<std::string, Part>, VerilatedWire>;

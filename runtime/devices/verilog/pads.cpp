@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -28,6 +29,18 @@ constexpr const char* sensed_bit = R"(  wire {2}_own;
   assign {2}_own = {2};
   assign taemu_enable{0}[{1}] = {2}_own !== 1'bz, taemu_level{0}[{1}] = {2}_own;
 )";
+// The same for an output, whose bit does not float if a pull-up in the module holds it high.
+constexpr const char* output_copy = R"(  wire [{1}:0] \taemu_copy_{0} ;
+  assign \taemu_copy_{0} = 'z;
+  assign \taemu_copy_{0} = \{0} ;
+)";
+constexpr const char* floating_bit =
+    R"(  assign \{1}{0} [{2}] = \taemu_copy_{0} [{2}] === 1'bz && !\{0} [{2}];
+)";
+
+bool is_z_literal(std::string_view previous, std::string_view token) {
+  return previous == "'" && token.find_first_of("zZ") != std::string_view::npos;
+}
 
 /// What the tokens since the last `;` have shown.
 struct Statement {
@@ -55,6 +68,10 @@ std::string pads_text(const std::string& instance, const std::vector<ModulePin>&
       if (!pin.problem.empty() || pin.direction == "inout") continue;
       ports.push_back(fmt::format("{} wire [{}:0] \\{} ", pin.direction, pin.width - 1, pin.name));
       connections.push_back(fmt::format(".\\{0} (\\{0} )", pin.name));
+      if (pin.direction != "output") continue;
+      ports.push_back(fmt::format("output wire [{}:0] \\{}{} ", pin.width - 1, floating_prefix, pin.name));
+      sensing += fmt::format(output_copy, pin.name, pin.width - 1);
+      for (int i = 0; i < pin.width; ++i) sensing += fmt::format(floating_bit, pin.name, floating_prefix, i);
       continue;
     }
     ports.push_back(fmt::format("output wire [{}:0] taemu_level{}", pin.width - 1, line));
@@ -76,14 +93,25 @@ std::string pads_text(const std::string& instance, const std::vector<ModulePin>&
                      fmt::arg("driving", driving), fmt::arg("connections", joined(connections, ",\n")));
 }
 
+bool may_float(std::string_view design) {
+  static const std::set<std::string_view> words{"bufif0", "bufif1", "notif0", "notif1",
+                                                "nmos",   "pmos",   "highz0", "highz1"};
+  for (std::string_view previous; !design.empty();) {
+    const std::string_view token = take_token(design);
+    if (is_z_literal(std::exchange(previous, token), token) || words.contains(token)) return true;
+  }
+  return false;
+}
+
 std::optional<ToolDiagnostic> find_procedural_z(std::string_view design) {
   std::optional<ToolDiagnostic> found;
   std::set<std::string, std::less<>> floating_parameters;
   Statement statement;
   std::string previous;
   for_each_token(design, [&](std::string_view token, std::string_view rest, const ToolDiagnostic& place) {
-    if (token == ";") statement = {};
     statement.depth += (token == "(" ? 1 : 0) - (token == ")" ? 1 : 0);
+    // The head of a `for` ends with an assignment and no `;`.
+    if (token == ";" || statement.depth < 0) statement = {};
     statement.is_continuous |= token == "assign" || is_net_type(token);
     statement.is_parameter |= token == "parameter" || token == "localparam";
     if (token == "=") {
@@ -91,9 +119,9 @@ std::optional<ToolDiagnostic> find_procedural_z(std::string_view design) {
       statement.has_assigned |= !statement.is_comparing && statement.depth == 0;
       if (!statement.is_comparing) statement.target = previous;
     }
-    if (token == "?" || token == ":" || token == ")") statement.is_comparing = false;
-    const bool is_z = (previous == "'" && token.find_first_of("zZ") != std::string_view::npos) ||
-                      floating_parameters.contains(token);
+    if ((token == "?" && previous != "=") || token == ":" || token == ")") statement.is_comparing = false;
+    statement.is_comparing |= token == "inside";
+    const bool is_z = is_z_literal(previous, token) || floating_parameters.contains(token);
     previous = token;
     if (!is_z || statement.is_comparing) return;
     if (statement.is_parameter) {

@@ -1,8 +1,11 @@
 #include "runtime/devices/verilog/pins.hpp"
 
+#include <algorithm>
 #include <regex>
 
 #include <fmt/format.h>
+
+#include "runtime/devices/verilog/pads.hpp"
 
 namespace taemu::devices {
 namespace {
@@ -48,9 +51,11 @@ std::vector<ModulePin> read_verilated_pins(const std::string& header) {
   return {pins.begin(), pins.end()};
 }
 
-std::string wire_table(const std::string& header, const std::vector<std::string>& lines) {
+std::string wire_table(const std::string& header, const std::vector<std::string>& lines,
+                       const std::set<std::string>& undriven) {
   std::string table;
-  for (const VerilatedPin& pin : read_members(header)) {
+  const std::vector<VerilatedPin> pins = read_members(header);
+  for (const VerilatedPin& pin : pins) {
     if (!pin.problem.empty() || pin.name.find_first_of("\"\\") != std::string::npos) continue;
     std::string key = fmt::format("\"{}\", Part::whole", pin.name);
     for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -59,7 +64,10 @@ std::string wire_table(const std::string& header, const std::vector<std::string>
           key = fmt::format("\"{}\", Part::{}", lines[i], part);
       }
     }
-    table += fmt::format("{{{{{}}}, {{&top.{}, {}}}}},\n", key, pin.member, pin.width);
+    const auto floating = std::ranges::find(pins, floating_prefix + pin.name, &VerilatedPin::name);
+    table += fmt::format("{{{{{}}}, {{&top.{}, {}, {}, {}}}}},\n", key, pin.member, pin.width,
+                         pin.direction == "output" && undriven.contains(pin.name),
+                         floating == pins.end() ? "{}" : "&top." + floating->member);
   }
   return table;
 }

@@ -4,10 +4,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "model/network/errors.hpp"
+#include "model/support/mix.hpp"
 #include "model/support/strings.hpp"
 #include "runtime/devices/hdl/keys.hpp"
 #include "runtime/devices/hdl/launch.hpp"
 #include "runtime/devices/vhdl/bench.hpp"
+#include "runtime/devices/vhdl/initial.hpp"
 #include "runtime/devices/vhdl/rewrite.hpp"
 #include "runtime/os/files.hpp"
 
@@ -24,9 +27,9 @@ namespace fs = std::filesystem;
 constexpr os::Tool ghdl{"ghdl", "ghdl"};
 constexpr os::Tool compiler{"g++", "g++"};
 constexpr auto standards = string_array("1993", "2002", "2008");
-constexpr auto initial_values = string_array("zero");
 constexpr const char* default_standard = "08";
 constexpr const char* bench_file = "taemu-bench.vhd";
+constexpr const char* initial_file = "taemu-initial.vhd";
 constexpr const char* probe_file = "probe.vcd";
 constexpr const char* harness_file = "harness.vpi";
 
@@ -126,6 +129,11 @@ class VhdlBuild {
       files_[alias] = {file.value, {id}};
       aliases_.push_back(alias);
       key += fmt::format("\n{}\n{}", text.size(), text);
+    }
+    if (job_.spec().starts_zero || job_.spec().starts_random) {
+      os::write_file(here(initial_file), initial_package);
+      aliases_.emplace_back(initial_file);
+      key += initial_package;
     }
     return key + script();
   }
@@ -230,17 +238,33 @@ void set_standard(Scenario& scenario, const KeyValue& year) {
   scenario.devices.back().vhdl_standard = standards.at(parse_choice(year.text, standards)).substr(2);
 }
 
-void set_initial(Scenario& scenario, const KeyValue& value) {
-  if (lower_case(value.text) == "random")
-    throw BadValue("cannot be 'random' in VHDL",
-                   "leave it out: a register with no initial value is then 'U'");
-  scenario.devices.back().starts_zero = value.choice() == 0;
+/// A check that fails before the reset is over ends GHDL, as when a register's random value is an index out
+/// of range. Hardware would go on, so the device starts again with other values.
+DeviceFactory with_further_draws(DeviceFactory start) {
+  return [start = std::move(start)](std::uint64_t seed) {
+    constexpr int max_draws = 50;
+    for (int draw = 1;; ++draw, seed = mix(seed + 1)) {
+      try {
+        return start(seed);
+      } catch (const Refusal& refusal) {
+        if (draw < max_draws) continue;
+        throw Refusal(fmt::format("{}, with each of {} sets of random values; give the signals that are read "
+                                  "here a range or an initial value",
+                                  refusal.what(), max_draws),
+                      refusal.origin);
+      }
+    }
+  };
 }
 
 DeviceFactory build_vhdl(const DeviceJob& job) {
   Launch launch = module_launch(job);
   VhdlBuild(job).complete(launch);
-  return child_factory(std::move(launch));
+  if (!job.spec().starts_random) return child_factory(std::move(launch));
+  // A start from zeros shows the errors that no draw would mend.
+  check_by_starting(job, launch);
+  launch.setup.starts_random = true;
+  return with_further_draws(child_factory(std::move(launch)));
 }
 
 }  // namespace
@@ -252,20 +276,15 @@ KindDescriptor vhdl_kind() {
                              "The year of its VHDL: 1993, 2002, or 2008, which is the default.",
                              {.type = ValueType::integer, .low = 1993, .high = 2008},
                              vhdl::set_standard};
-  const ScenarioKey initial{"devices",
-                            "initial",
-                            {},
-                            {.type = ValueType::choice, .choices = vhdl::initial_values},
-                            vhdl::set_initial};
   DeviceSyntax syntax =
       with_module_keys({.kind = {"vhdl"},
                         .description = "A VHDL source file, or a list of them in any order.",
                         .title = "VHDL",
-                        .keys = {standard, initial}},
+                        .keys = {standard}},
                        "a VHDL device");
-  static const std::string rule = fmt::format(
-      R"({{"allOf": [{}], "properties": {{"standard": {{"enum": [{}]}}, "initial": {{"pattern": "^[zZ]"}}}}}})",
-      syntax.schema_rule, fmt::join(vhdl::standards, ", "));
+  static const std::string rule =
+      fmt::format(R"({{"allOf": [{}], "properties": {{"standard": {{"enum": [{}]}}}}}})", syntax.schema_rule,
+                  fmt::join(vhdl::standards, ", "));
   syntax.schema_rule = rule;
   return {syntax, vhdl::build_vhdl};
 }

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "frontend/scenario/enum_names.hpp"
 #include "runtime/devices/hdl/edges.hpp"
+#include "runtime/devices/vhdl/initial.hpp"
 #include "runtime/devices/vhdl/tokens.hpp"
 
 namespace taemu::devices::vhdl {
@@ -34,16 +36,6 @@ std::map<std::string, bool> find_constants(Tokens tokens) {
   return is_constant;
 }
 
-/// The initial value that a declaration of bits lacks, given its tokens after the `:`; empty if none.
-std::string_view missing_zero(Tokens subtype) {
-  const Tokens mark = until(subtype, {"("});
-  if (mark.empty() || until(subtype, {":="}).size() < subtype.size()) return {};
-  const std::string& name = mark.back().word;
-  if (mark.size() == subtype.size()) return name == "std_logic" || name == "std_ulogic" ? " := '0'" : "";
-  constexpr auto vectors = string_array("std_logic_vector", "std_ulogic_vector", "signed", "unsigned");
-  return std::ranges::count(vectors, name) > 0 && subtype.back() == ")" ? " := (others => '0')" : "";
-}
-
 class Rewriter {
  public:
   Rewriter(const DeviceJob& job, FileId file)
@@ -56,6 +48,8 @@ class Rewriter {
     const bool has_psl =
         std::ranges::search(all, string_array("default", "clock"), {}, &Token::word).begin() != all.end() ||
         std::ranges::count(all, "@", &Token::word) > 0;
+    std::optional<InitialValues> values;
+    if (job_.spec().starts_zero || job_.spec().starts_random) values.emplace(job_);
     std::string_view previous;
     for (Tokens rest = all; rest.size() > 2; rest = rest.subspan(1)) {
       if (rest[0] == "after") drop_delay(until(rest, {",", ";", "when"}));
@@ -64,12 +58,12 @@ class Rewriter {
       if (rest[0] == "assert") harden(until(rest, {";"}));
       if (rest[0] == "assert" && bodies_.empty() && !has_psl) repeat_after_reset(until(rest, {";"}));
       follow_bodies(rest, std::exchange(previous, rest[0].word));
+      if (values) add_initial_value(rest, *values);
       if (rest[0] == "'" && rest[1] == "delayed" && rest[2] == "(") {
         job_.reject(origin_of(rest[1]), "'delayed cannot be simulated, since delays take no time",
                     "delay the signal with registers");
       }
     }
-    if (job_.spec().starts_zero) start_from_zero(all);
     for (const auto& [offset, text] : insertions_) text_.insert(offset, text);
     return text_;
   }
@@ -121,23 +115,23 @@ class Rewriter {
                     spelled(statement));
   }
 
-  void start_from_zero(Tokens all) {
-    int depth = 0;
-    bool is_in_ports = false;
-    for (Tokens rest = all; rest.size() > 2; rest = rest.subspan(1)) {
-      depth += (rest[0] == "(" ? 1 : 0) - (rest[0] == ")" ? 1 : 0);
-      if (depth == 0) is_in_ports = rest[0] == "port" && rest[1] == "(";
-      Tokens subtype;
-      // In parentheses, these words declare the parameters of a subprogram.
-      if (depth == 0 && (rest[0] == "signal" || rest[0] == "variable")) {
-        const Tokens declaration = until(rest, {";"});
-        const std::size_t names = until(declaration, {":"}).size();
-        if (names < declaration.size()) subtype = declaration.subspan(names + 1);
-      }
-      if (is_in_ports && (rest[0] == "out" || rest[0] == "buffer")) subtype = until(rest.subspan(1), {";"});
-      if (const std::string_view zero = missing_zero(subtype); !zero.empty())
-        insertions_[end_of(subtype.back())] = zero;
+  /// Gives a value to the signal, variable or output that is declared here, if it has none.
+  void add_initial_value(Tokens rest, InitialValues& values) {
+    values.follow(rest);
+    depth_ += (rest[0] == "(" ? 1 : 0) - (rest[0] == ")" ? 1 : 0);
+    if (depth_ == 0) is_in_ports_ = rest[0] == "port" && rest[1] == "(";
+    // The variables of a subprogram are no registers.
+    if (!bodies_.empty() && !bodies_.back()) return;
+    Tokens subtype;
+    // In parentheses, these words declare the parameters of a subprogram.
+    if (depth_ == 0 && (rest[0] == "signal" || rest[0] == "variable")) {
+      const Tokens declaration = until(rest, {";"});
+      const std::size_t names = until(declaration, {":"}).size();
+      if (names < declaration.size()) subtype = declaration.subspan(names + 1);
     }
+    if (is_in_ports_ && (rest[0] == "out" || rest[0] == "buffer")) subtype = until(rest.subspan(1), {";"});
+    if (const std::string value = values.missing_value(subtype); !value.empty())
+      insertions_[end_of(subtype.back())] = " := " + value;
   }
 
   /// Keeps track of the processes and subprograms around a token, in which statements are sequential.
@@ -163,6 +157,8 @@ class Rewriter {
   std::map<std::string, bool> is_constant_;
   std::vector<bool> bodies_;  // true for a process, and false for a subprogram
   bool is_ending_ = false;    // between `end process` and its `;`
+  int depth_ = 0;             // of parentheses
+  bool is_in_ports_ = false;
   std::map<std::size_t, std::string, std::greater<>> insertions_;  // by their offsets, the last first
 };
 

@@ -11,7 +11,7 @@ namespace taemu::devices::vhdl {
 /// - A `wait for` fails when it is reached.
 /// - An assertion about generics and constants alone fails at once, even before the reset.
 /// - A concurrent assertion is checked again when the reset is over.
-/// - With `initial: zero`, signals, variables and outputs of bits with no initial value get zeros.
+/// - With `initial`, signals, variables and outputs with no initial value get one.
 /// Throws BadInput for a delay that cannot be dropped.
 std::string rewritten(const DeviceJob& job, FileId file);
 

@@ -104,12 +104,21 @@ struct VpiWire {
   }
 };
 
+/// Puts two seeds for `math_real.uniform` on standard input, where the package taemu_initial reads them.
+void offer_seeds(std::uint64_t seed) {
+  constexpr std::uint64_t count = 2'000'000'000;
+  static std::string line;
+  line = std::to_string(seed % count + 1) + " " + std::to_string(seed / count % count + 1) + "\n";
+  stdin = fmemopen(line.data(), line.size(), "r");
+}
+
 class GhdlSimulator {
  public:
   using Wire = VpiWire;
 
   /// Waits until GHDL has elaborated the design.
-  explicit GhdlSimulator(const Setup& /*setup*/) {
+  explicit GhdlSimulator(const Setup& setup) {
+    if (setup.starts_random) offer_seeds(setup.seed);
     static Transcript only;
     transcript = &only;
     // GHDL exits after an error, or when the design tells it to.

@@ -58,6 +58,9 @@ std::vector<recording::WantedSignal> wanted_signals(const LoadedScenario& loaded
     for (const Line& line : loaded.settings.wiring.lines) {
       if (loaded.settings.ports[line.judged].cell == port.cell) signal.pulls_up = line.pulls_up;
     }
+    for (const Port& other : loaded.settings.ports) {
+      if (signal.pulls_up && other.cell == port.cell) signal.other_names.push_back(other.pin);
+    }
   }
   return wanted;
 }

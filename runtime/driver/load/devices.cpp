@@ -21,7 +21,8 @@ void for_each_device(const LoadedScenario& loaded,
   const Settings& settings = loaded.settings;
   for (const DeviceId id : settings.wiring.devices.ids()) {
     const std::span<const Port> ports(std::ranges::equal_range(settings.ports, id, {}, &Port::device));
-    visit({loaded.scenario.devices.at(id.index), ports, loaded.scenario.clock.hertz, settings});
+    visit({loaded.scenario.devices.at(id.index), ports, loaded.scenario.clock.hertz, settings,
+           loaded.scenario.devices});
   }
 }
 

@@ -20,7 +20,7 @@ module bench;
 {declarations}
   tester dut (.clk(clk), .rst(rst), .fault(fault){connections});
 
-  // The first edge is a rising one, so a register on the falling edge misses the reset.
+  // The first edge is a rising one, so a device with a reset gets a falling edge of its own first.
   always begin
     #1 clk = 1;
     #1 clk = 0;
@@ -69,9 +69,12 @@ std::string verilog_instance(std::span<const BenchPin> pins) {
   std::vector<std::string> ports{fmt::format(".{}(clk)", device.clock.text)};
   std::string text;
   if (device.reset) {
-    // An asynchronous reset needs an edge.
+    // An asynchronous reset needs an edge, and a register on the clock's falling edge needs one of those.
     const std::string awake = fmt::format("awake_{}", pins.front().port.process.index);
     text = fmt::format("  reg {0} = 0;\n  initial #0.5 {0} = 1;\n", awake);
+    text += fmt::format(
+        "  reg {0}_clk = 1;\n  initial begin #0.7 {0}_clk = 0; forever @(clk) {0}_clk = clk; end\n", awake);
+    ports.front() = fmt::format(".{}({}_clk)", device.clock.text, awake);
     ports.push_back(
         fmt::format(".{}({}(rst && {}))", device.reset->text, device.reset_is_low ? "!" : "", awake));
   }

@@ -292,6 +292,17 @@ class OtherCommands(LineTest):
                                   f"#0 1c\n#20 0c\n#{rise} 1c\n#90\n")
             self.assertEqual(self.judge(self.scenario(STRETCH, device)).status, status)
 
+    def test_a_recording_needs_one_name_of_a_shared_line(self) -> None:
+        devices = [self.device("", [line(pin="a_sda")], "A"), self.device("", [line(pin="b_sda")], "B")]
+        for name in ("a_sda", "b_sda", "c_sda"):
+            file = self.write("run.vcd", f"$timescale 1 us $end $var wire 1 c {name} $end\n"
+                                         "$enddefinitions $end\n#0 1c\n#20 0c\n#30 1c\n#90\n")
+            done = self.judge(self.scenario(BUSY, *devices), "--capture", file)
+            if name == "c_sda":
+                self.assertIn("has no signal 'a_sda'", done.errors)
+            else:
+                self.assertEqual((done.status, counts(done, "a_sda")), (0, {"A": 2}), done.errors)
+
     def test_a_campaign_and_its_replay(self) -> None:
         file = self.stretcher("math.random(250, 300)", run={"policy": "random"})
         self.assert_passes(self.judge(file, "--runs", 8))

@@ -2,6 +2,7 @@
 
 The module `board` counts its clock's edges in `n`. Unless its `mode` is QUIET, it pulls `sda` low from 100 to
 199, drives 01 on the low bits of `data` from 300, pulls `irq` low from 500 and `scl` from 700, each for 100.
+`fallen` is `sda` behind a register on the falling edge, and `relayed` is the same for `ask`.
 A stimulus at time t is at the pins in cycle 50 t + 3.
 """
 from pathlib import Path
@@ -12,7 +13,8 @@ from program import Run
 from rig import RigTest
 
 MODEL = """broadcast chan ask;
-bool sda = true, scl = true, irq = true, beat, held = true, other = true, other_scl = true, unused = true;
+bool sda = true, scl = true, irq = true, beat, fallen = true, relayed = true,
+  held = true, other = true, other_scl = true, unused = true;
 int[0,15] data = 15, word = 15;
 int[0,63] seen = 63;
 int made;
@@ -164,3 +166,23 @@ class ModuleChecks(Base):
                     done = self.run_boards(*order)
                     self.assert_passes(done)
                     self.assertEqual(waveform(done, "held", "B"), [(0, 1), (first, 0), (last, 1)])
+
+    def test_a_falling_edge_samples_what_has_settled(self) -> None:
+        """It sees what a rising edge has sent in that cycle, but not what the same falling edge sends."""
+        reads_fallen = {"ask": {"constant": None, "variable": "fallen"}}
+        apart = reads_fallen | {name: {"variable": own} for name, own in (
+            ("sda", "other"), ("data", "word"), ("irq", "unused"), ("scl", "other_scl"))}
+        for boards, pin, cycles in (
+                ([self.board(), self.board(QUIET, "fallen", "B")], "fallen", (100, 200)),
+                ([self.board(outputs="fallen"), self.board(QUIET, "relayed", "B", reads_fallen)],
+                 "relayed", (101, 201)),
+                ([self.board(outputs="fallen"), self.board(QUIET, "relayed", "B", apart)],
+                 "relayed", (101, 201))):
+            for order, options in ((boards, ()), (boards[::-1], ()), (boards, ("--every-cycle",))):
+                with self.subTest(pin, first=order[0]["process"], options=options):
+                    done = self.run_boards(*order, options=options)
+                    self.assert_passes(done)
+                    self.assertEqual(waveform(done, pin, "B"), [(0, 1), *zip(cycles, (0, 1))])
+
+    def test_an_output_that_floats(self) -> None:
+        self.assert_refused(self.board(pins={"irq": {"direction": "out"}}), "in cycle 0: pin 'irq' ")

@@ -5,11 +5,12 @@ import shutil
 import tempfile
 import unittest
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 from airbag import EXAMPLES, AirbagChecks
 from echo import PORTS, EchoTest
-from modules import ModuleChecks, UnitChecks
+from modules import ModuleChecks, UnitChecks, waveform
 from program import run
 from rig import RigTest
 
@@ -56,23 +57,34 @@ DELAYED = """module unit #(parameter D = 2) (input clk, rst_n, ask, input [7:0] 
 endmodule
 module part #(parameter N = 0) (output [7:0] out); assign out = N; endmodule
 """
-# `slow` has no edge under reset. The check holds only once there has been a reset.
-DERIVED = """module unit (input clk, rst_n, ask, input [7:0] given, output answer, output reg [7:0] made);
+# `slow` has no edge under reset, and `rest` needs a falling one. The check holds only once there has been a
+# reset. With one rising edge in the reset, `edges` is 204 when `ask` comes.
+DERIVED = """module unit (input clk, rst_n, ask, input [7:0] given, output answer, output [7:0] made);
   reg slow;
+  reg [7:0] part, rest, edges = 0;
   always @(posedge clk or negedge rst_n) if (!rst_n) slow <= 0; else slow <= !slow;
-  always @(posedge slow or negedge rst_n) if (!rst_n) made <= 42;
-  always @* if (rst_n && made == 0) $error("not reset");
-  assign answer = ask;
+  always @(posedge slow or negedge rst_n) if (!rst_n) part <= 40;
+  always @(negedge clk) if (!rst_n) rest <= 2;
+  always @(posedge clk) edges <= edges + 1;
+  assign made = part + rest;
+  always @* if (rst_n && part == 0) $error("not reset");
+  assign answer = ask && edges == 204;
 endmodule
 """
 # In Verilog-2005, `byte` and `do` are names.
 BOARD = """module board #(parameter bit = 0) (
     input clk, rst, ask, scl_i, input [1:0] mode, input [15:0] tie, inout sda, inout [3:0] data,
-    output irq, scl_o, scl_t, beat, output reg held, output [5:0] seen, output [15:0] made, output byte);
+    output irq, scl_o, scl_t, beat, output reg held, output [5:0] seen, output [15:0] made, output byte,
+    output reg fallen, relayed, output [3:0] half, output tri1 pulled, output [3:0] late);
   reg [15:0] n;
   always @(posedge clk) n <= rst ? 0 : n + 1;
   always @(posedge clk) if (n == n) casez (mode) 2'bzz: held <= sda; endcase
   wire [15:0] do = mode == 3 ? 0 : n / 100;
+  always @(negedge clk) {fallen, relayed} <= {sda, ask};
+  assign half[1:0] = 0, pulled = do == 5 ? 1'b0 : 1'bz, late = {2'b01, n < 40 ? 2'b10 : 2'bzz};
+  integer i;
+  reg odd;
+  always @* for (i = 0; i < 2; i = i + 1) casez (mode) 2'bz1: odd = 1; default: odd = 0; endcase
   pad pad(sda, do == 1, mode == 1);
   assign data = {2'bzz, do == 3 ? 2'b01 : 2'bzz};
   assign irq = do == 5 ? 1'b0 : 1'bz;
@@ -237,6 +249,7 @@ class Unit(UnitChecks, EchoTest):
             ("$stop", "#5 $stop", "unit $x.sv:15", "delay"),
             ("  integer", 'if (OFFSET < 0) $error("too low"); integer', "unit $x.sv:10", "too low"),
             ("  integer", 'if (OFFSET < 0) $fatal(1, "too low"); integer', "unit $x.sv:10", "too low"),
+            ("  integer", "assign made = 1; integer", "unit $x.sv:4", "'made' has two drivers"),
             ("top: unit", "top: unti", "echo.yaml:5", "'unti'"),
             ("{OFFSET", "{OFSET", "echo.yaml:5", "OFSET"),
         ):
@@ -257,6 +270,18 @@ class Board(ModuleChecks, RigTest):
     def board(self, *arguments, **keys):
         return super().board(*arguments, **keys, parameters={"bit": 1})
 
+    def test_outputs_that_float_in_part(self) -> None:
+        def with_output(pin: str, variable: str) -> dict[str, Any]:
+            board: dict[str, Any] = self.board()
+            board["ports"].append({"pin": pin, "direction": "out", "variable": variable})
+            return board
+
+        self.assert_refused(with_output("late", "word"), "in cycle 40: pin 'late' floats, since it is `z`")
+        for pin in ("half", "byte"):
+            self.assert_refused(with_output(pin, "other"), f"pin '{pin}' floats, since the module does not")
+        done = self.run_boards(with_output("pulled", "other"))
+        self.assertEqual(waveform(done, "pulled"), [(0, 1), (500, 0), (600, 1)])
+
     def test_a_z_that_verilator_would_get_wrong(self) -> None:
         for statement in ("always @* begin r = 1'bz; if (enable) r = level; end",
                           "always @* case (enable) 1: r = level; default: r = Z; endcase",
@@ -266,7 +291,7 @@ class Board(ModuleChecks, RigTest):
                                           f"localparam Z = 'hz; reg r; assign pin = r;\n{statement}")
                 done = self.run_boards(self.board())
                 self.assertEqual(done.status, 2)
-                self.assertRegex(done.errors, r"board.V:16:\d+: error: Verilator cannot simulate a `z`")
+                self.assertRegex(done.errors, r"board.V:22:\d+: error: Verilator cannot simulate a `z`")
 
 
 @needs_verilator

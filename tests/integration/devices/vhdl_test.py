@@ -10,6 +10,7 @@ from unittest import mock
 from airbag import EXAMPLES, AirbagChecks
 from echo import PORTS, EchoTest
 from modules import ModuleChecks, UnitChecks
+from program import run
 from rig import RigTest
 
 needs_ghdl = unittest.skipUnless(shutil.which("ghdl"), "ghdl is not installed")
@@ -66,7 +67,7 @@ end;
 BOARD = IEEE + """entity board is
   port (clk, rst, ask, scl_i : in std_logic; mode : in unsigned(1 downto 0); tie : in signed(15 downto 0);
         sda : inout std_ulogic; data : inout std_logic_vector(0 to 3);
-        irq, scl_o, scl_t, beat, held : out std_logic;
+        irq, scl_o, scl_t, beat, held, fallen, relayed : out std_logic;
         seen : out std_logic_vector(5 downto 0); made : out signed(15 downto 0));
 end;
 architecture rtl of board is
@@ -80,6 +81,7 @@ begin
       held <= sda;
     end if;
   end process;
+  fallen <= sda when falling_edge(clk); relayed <= ask when falling_edge(clk);
   part <= 0 when mode = 3 else to_integer(n) / 100;
   sda <= 'H' when part /= 1 else '1' when mode = 1 else '0';
   data <= "ZZ01" when part = 3 else "ZZZZ";
@@ -213,7 +215,6 @@ class Unit(UnitChecks, EchoTest):
             ("OFFSET: -20", "OFFSET: 1, offset: 2", 5, "given twice"),
             ("OFFSET: -20", "width: 0", 5, "of type positive, and cannot be set to 0"),
             ("top: UNIT", "top: unit, standard: 2000", 5, "2008"),
-            ("top: UNIT", "top: unit, initial: random", 5, "cannot be 'random' in VHDL"),
         ):
             with self.subTest(cause):
                 scenario = self.unit(keys=KEYS.replace(old, new), ports=PORTS.replace(old, new))
@@ -350,6 +351,45 @@ class Types(EchoTest):
         keys = {"number": "signed(7 downto 0)", "declarations": declarations}
         self.assert_error(self.typed(statements, **keys), "echo.yaml:6", "is 'U'")
         self.assert_gives(self.typed(statements, keys=", initial: zero", **keys), 3, 1)
+
+    def test_random_values_reach_all_kinds_of_registers(self) -> None:
+        # Each bit of `made` shows one kind. With most values of `place`, the index is out of range.
+        scenario = self.typed("""answer <= ask when table(to_integer(place)) = 0; place <= "000";
+          process (clk) variable own : std_logic; begin made(0) <= own; end process;
+          made(1) <= '1' when r.state = armed else '0';
+          made(2) <= r.words(0)(1) xor r.words(1)(1);
+          made(3) <= '1' when count = 5 else '0';
+          made(4) <= '1' when big > 100 else '0';
+          made(5) <= grid(1, 1) xor grid(1, 0);
+          made(7 downto 6) <= kept;""", number="signed(7 downto 0)", declarations="""use work.outer.all;
+          signal r : registers; signal count : natural range 4 to 5; signal big : integer;
+          type square is array (0 to 1, 0 to 1) of std_logic; signal grid : square;
+          signal kept : signed(1 downto 0) := "00"; signal place : unsigned(2 downto 0);
+          constant table : integer_vector(0 to 1) := (0, 0); alias armed is work.inner.armed[return
+          work.inner.mode]; use work.inner."=";""", keys=", initial: random")
+        self.write("types.vhd", IEEE + """use work.inner.all; package outer is
+            type memory is array (natural range <>) of unsigned;
+            type registers is record state, last : mode; words : memory(0 to 1)(1 downto 0); end record;
+          end;""")
+        self.write("inner.vhd", "package inner is type mode is (idle, armed); end;")
+        scenario.write_text(scenario.read_text().replace("unit.vhd", "[unit.vhd, types.vhd, inner.vhd]"))
+        made = [self.passed(scenario, "--seed", seed)["final"]["variables"]["made"]
+                for seed in (*range(11, 19), 11)]
+        self.assertEqual(made[0], made[-1])
+        self.assertEqual([{value >> bit & 1 for value in made} for bit in range(8)], [{0, 1}] * 6 + [{0}] * 2)
+        scenario.write_text(scenario.read_text().replace("random", "zero"))
+        self.assert_gives(scenario, 0)
+
+    def test_random_values_find_a_missing_reset(self) -> None:
+        statements = """process (clk) begin if rising_edge(clk) then
+            if armed = '1' then assert now < 1 us report "armed at the start" severity failure; end if;
+          end if; end process; answer <= ask; made <= given;"""
+        keys = {"declarations": "signal armed : std_logic;"}
+        self.assert_gives(self.typed(statements, **keys), -7)
+        scenario = self.typed(statements, keys=", initial: random", **keys)
+        runs = [run(scenario, self.folder / "out", "--seed", seed) for seed in range(1, 7)]
+        self.assertEqual({(done.status, "armed at the start" in done.errors) for done in runs},
+                         {(0, False), (2, True)})
 
     def test_with_no_reset_the_clock_runs_until_the_outputs_are_defined(self) -> None:
         chain = "a <= a(1 downto 0) & ask when rising_edge(clk); answer <= a(2); made <= given;"
