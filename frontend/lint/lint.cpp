@@ -5,9 +5,9 @@
 namespace taemu {
 
 std::vector<Diagnostic> lint(const Sources& sources, const Network& network, const Settings& settings,
-                             std::span<const Query> queries) {
+                             std::span<const Query> queries, const StimulusWrites& stimuli) {
   checks::LintContext context(network, settings);
-  check_races(context);
+  check_races(context, stimuli);
   check_choices(context);
   check_guards(context);
   check_timeouts(context);

@@ -26,7 +26,8 @@ bool holds_cell(const Footprint::Cells& cells, CellId cell) { return overlap(cel
 
 class Races {
  public:
-  explicit Races(LintContext& context) : context_(context), network_(context.network) {}
+  Races(LintContext& context, const StimulusWrites& stimuli)
+      : context_(context), network_(context.network), stimuli_(stimuli) {}
 
   void check() {
     for (const EdgeId id : context_.live) note(id);
@@ -113,10 +114,17 @@ class Races {
     return true;
   }
 
-  bool race(EdgeId writer, EdgeId other, CellId cell) const {
+  /// True if the two can use the cell in one tick. Of two stimuli, their times tell that exactly.
+  bool can_meet(EdgeId a, EdgeId b, CellId cell) const {
+    const auto first = stimuli_.find({network_.edges[a].process, cell});
+    const auto second = stimuli_.find({network_.edges[b].process, cell});
+    if (first != stimuli_.end() && second != stimuli_.end()) return coincide(first->second, second->second);
     const GuardSolver& solver = context_.solver;
-    return !are_ordered(network_.edges[writer], network_.edges[other]) &&
-           solver.surely_possible(solver.both(context_.enabled[writer], context_.enabled[other])) &&
+    return solver.surely_possible(solver.both(context_.enabled[a], context_.enabled[b]));
+  }
+
+  bool race(EdgeId writer, EdgeId other, CellId cell) const {
+    return !are_ordered(network_.edges[writer], network_.edges[other]) && can_meet(writer, other, cell) &&
            !is_indifferent(other, writer, cell);
   }
 
@@ -141,11 +149,12 @@ class Races {
 
   LintContext& context_;
   const Network& network_;
+  const StimulusWrites& stimuli_;
   std::map<CellId, Uses> uses_;
 };
 
 }  // namespace
 
-void check_races(LintContext& context) { Races(context).check(); }
+void check_races(LintContext& context, const StimulusWrites& stimuli) { Races(context, stimuli).check(); }
 
 }  // namespace taemu::checks

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 
 #include "frontend/lint/lint.hpp"
+#include "frontend/scenario/timing.hpp"
+#include "frontend/scenario/wiring/network_editor.hpp"
 #include "model/semantics/dependencies.hpp"
 #include "runtime/driver/load/load.hpp"
 
@@ -37,9 +39,33 @@ std::vector<Diagnostic> missed_observers(const Sources& sources, const LoadedSce
   return found;
 }
 
+StimulusWrites stimulus_writes(const Sources& sources, const UnwiredScenario& loaded) {
+  const Scenario& scenario = loaded.scenario;
+  if (scenario.stimuli.empty()) return {};
+  // The editor only looks up names, but takes nothing that is constant.
+  Network network = loaded.network();
+  Settings settings = loaded.settings;
+  const NetworkEditor editor(sources, network, settings);
+  StimulusWrites writes;
+  for (std::size_t i = 0; i < scenario.stimuli.size(); ++i) {
+    const StimulusSpec& stimulus = scenario.stimuli[i];
+    // The stimuli are the last processes.
+    const ProcessId process{
+        static_cast<std::int32_t>(network.processes.size() - scenario.stimuli.size() + i)};
+    for (const StimulusEvent& event : stimulus.events) {
+      WriteTimes& times = writes[{process, editor.find(event.target)}];
+      times.at.push_back(whole_time_units(sources, scenario.clock, event.time));
+      if (stimulus.every) times.every = whole_time_units(sources, scenario.clock, *stimulus.every);
+      times.last = loaded.stimuli[i].last;
+    }
+  }
+  return writes;
+}
+
 std::vector<Diagnostic> find_warnings(Sources& sources, const Request& request) {
   const UnwiredScenario loaded = load_without_references(sources, request);
-  std::vector<Diagnostic> found = taemu::lint(sources, loaded.network(), loaded.settings, loaded.queries());
+  std::vector<Diagnostic> found = taemu::lint(sources, loaded.network(), loaded.settings, loaded.queries(),
+                                              stimulus_writes(sources, loaded));
   for (Diagnostic& warning : missed_observers(sources, loaded)) found.push_back(std::move(warning));
   loaded.allowances.drop_silenced(found);
   const std::vector<Diagnostic> unread = unreadable_queries(loaded);

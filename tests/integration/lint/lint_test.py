@@ -286,6 +286,21 @@ class Lint(ProgramTest):
             self.assertEqual(self.codes(comment + NARROW), [])
         self.assertEqual(self.codes("int n; // taemu: allow no-whole-tick" + NARROW), ["no-whole-tick"])
 
+    def test_stimuli_race_only_at_a_time_that_they_share(self):
+        self.write("m.xta", one("a -> b { }", "int n, m;"))
+        self.write("rows.csv", "time,name,value\n10,n,1\n20,m,1\n")
+        for first, second, races in [
+                ("at: [10, 30]", "at: 20", False), ("at: [10, 30]", "at: [20, 30]", True),
+                ("every: 10", "at: 25", False), ("every: 10", "at: 40", True),
+                ("every: 10, count: 3", "at: 40", False), ("every: 4", "at: 1, every: 6", False),
+                ("every: 4", "every: 7", True), ("every: 4", "every: 7, count: 3", False),
+                ("every: 7, count: 4", "every: 4", True), ("every: 4, at: 32", "every: 7, count: 7", False),
+                (None, "at: 20", False), (None, "at: 10", True)]:
+            with self.subTest(first=first, second=second):
+                entry = f"set: n, value: 1, {first}" if first else "csv: rows.csv"
+                text = f"model: m.xta\nstimuli: [{{{entry}}}, {{set: n, value: 2, {second}}}]"
+                self.assertEqual(self.codes(text, name="s.yaml"), ["race"] * races)
+
     def test_a_scenario_silences_and_refuses_what_is_no_warning(self):
         self.write("m.xta", NARROW)
         for value in ("no-whole-tick", "[race, no-whole-tick]"):
