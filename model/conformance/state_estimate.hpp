@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/conformance/state_set.hpp"
+#include "model/support/least.hpp"
 
 namespace taemu::conformance {
 
@@ -26,8 +27,7 @@ struct StateEstimate {
   Findings findings;
 
   void note_margin(History::Margin margin) {
-    std::optional<std::int64_t>& least = findings.margins[margin.limit];
-    least = std::min(margin.cycles, least.value_or(margin.cycles));
+    findings.margins[margin.limit] = least_of(findings.margins[margin.limit], margin.cycles);
   }
   /// True if the pins determine a single state, including its clock values.
   bool is_sure() const { return states.size() == 1 && states.front().clocks.is_point(); }

@@ -1,10 +1,10 @@
 #include "runtime/results/margins.hpp"
 
-#include <algorithm>
 #include <map>
 #include <tuple>
 
 #include "frontend/scenario/units.hpp"
+#include "model/support/least.hpp"
 
 namespace taemu {
 
@@ -13,9 +13,7 @@ std::int64_t TimingParameter::worst(std::int64_t margin) const {
   return is_upper ? limit - distance : limit + distance;
 }
 
-void Margin::keep_least(std::optional<std::int64_t> other) {
-  if (other) cycles = std::min(*other, cycles.value_or(*other));
-}
+void Margin::keep_least(std::optional<std::int64_t> other) { cycles = least_of(cycles, other); }
 
 std::vector<Margin> parameter_margins(std::span<const Margin> margins) {
   std::map<std::string, std::size_t> processes;
