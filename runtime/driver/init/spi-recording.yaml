@@ -23,6 +23,7 @@ constants:
   tRESET: 0  # if the recording starts in mid-transfer, the time of a pause
 
 clock: {time_unit: 1 ns}
+run: {policy: random}  # the model leaves its choices open
 
 devices:
   - process: [Clock, Data]
@@ -41,3 +42,4 @@ queries:
 values: [Data.mosi_word, Data.miso_word]
 
 trace: {signals: ["pins.*", "*.location"], to: 1_000_000_000}  # the first second
+allow: [race, impossible-guard, masked-timeout]  # what `taemu lint` finds in the model is meant

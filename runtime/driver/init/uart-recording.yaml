@@ -14,6 +14,7 @@ constants:
   CHECK_RX: false  # true to judge a second line; then add Rx to `process`, its port, and Rx.data
 
 clock: {time_unit: 1 ns}
+run: {policy: random}  # the model leaves its choices open
 
 devices:
   - process: [Tx]
@@ -24,7 +25,9 @@ devices:
 
 queries:
   - {name: has a frame, formula: E<> Tx.stop}
+  - {name: parity is right, formula: "A[] !Tx.wrong_parity && !Rx.wrong_parity"}
 
 values: [Tx.data]
 
 trace: {signals: ["pins.*", "*.location"], to: 1_000_000_000}  # the first second
+allow: [race, no-observer]  # what `taemu lint` finds in the model is meant

@@ -1,8 +1,9 @@
-# An SPI controller in the loop. Paths are relative to this file.
+# An SPI controller in the loop; for a peripheral, see the end. Paths are relative to this file.
 model: spi.xml
 
 # The head of spi.xml explains these, and has more. Times are in ns.
 constants:
+  PERIPHERAL: false
   MODE: 0
   WORD_BITS: 8
   LSB_FIRST: false
@@ -46,3 +47,23 @@ values: [Data.mosi_word, Peripheral.word]
 
 trace: {signals: ["pins.*", "*.location"], to: 1_000_000_000}  # the first second
 allow: [race, impossible-guard, masked-timeout]  # what `taemu lint` finds in the model is meant
+
+# If the device is the peripheral, set PERIPHERAL. The process Controller then sends it random words.
+# Give the device this process and these ports, and take these queries and values:
+#
+#   - process: Reply
+#     ports:
+#       - {pin: sck, direction: in, variable: dut_sck}
+#       - {pin: cs_n, direction: in, variable: dut_cs_n}
+#       - {pin: mosi, direction: in, variable: dut_mosi}
+#       - {pin: miso, direction: out, variable: dut_miso}  # inout, if the device releases it
+#
+# queries:
+#   - {name: miso moves, formula: E<> has_both_levels(Controller.answer)}
+#   # If it sends back each word during the next:
+#   - {name: echoes the word, formula: "A[] Controller.words > 1 imply Controller.answer == Controller.previous"}
+#   # If it shows what it has read, with the ports rx_valid and rx_data as above:
+#   #   - {name: reads the word, formula: "A[] rx_valid imply rx_data == Controller.word"}
+#   #   - {name: shows a word, formula: E<> rx_valid}
+#
+# values: [Controller.word, Controller.answer]

@@ -21,6 +21,8 @@ const int tRESET = 0;           // the lines are ignored for this long, and must
 const int tBIT_min = 10000000 * (100 - TOLERANCE) / BAUD;
 const int tBIT_max = 10000000 * (100 + TOLERANCE) / BAUD + 1;
 const int tSTOP = STOP_BITS * tBIT_min - tSAMPLE;   // from a stop bit to the next start bit
+// No edge shows where a stop bit begins after a high bit. So this is for each bit of that run.
+const int tSTOP_avg = tBIT_min;
 const int tIDLE = 0;            // the longest pause; 0 is no limit
 
 // The time that the device has for a frame that Rx sends, from that frame's stop bit.
@@ -37,6 +39,10 @@ typedef int[0,2147483647] count_t;
 
 bool tx = true, rx = true;
 
+// A line has begun a frame: 0 is a checked one, and 1 a sent one. Since Tx reads begun[1], a sending Rx
+// is never an observer, even if rx has no port.
+bool begun[2];
+
 // What a receiver with a parallel output has read. Only Reader and queries look at these.
 bool rx_valid;
 data_t rx_data;
@@ -46,12 +52,14 @@ data_t rx_data;
 		<parameter>bool &amp;line, const bool checked, const bool sent</parameter>
 		<declaration>// The frames on one line. A run of n equal bits lasts n bit times.
 const int STOP = 1 + DATA_BITS + (PARITY == 0 ? 0 : 1);
+const int EXTRA = tSTOP - STOP_BITS * tBIT_min;     // what tSTOP asks beyond its bit times
 
-clock x;            // since the last edge, or since the stop bit began
+clock x;            // since the last edge
+clock pause;        // since the stop bit began
 int[0,STOP] k;      // the bit that is on the line; the start bit is 0
 int[1,STOP] n = 1;  // the bits since the last edge
 data_t shift;
-bool odd;           // shift has an odd number of ones
+bool odd;           // the data and parity bits so far have an odd number of ones
 
 data_t data;        // of the last frame
 count_t count;      // of the frames so far
@@ -62,24 +70,28 @@ data_t history[KEPT];
 clock age[KEPT];
 
 void start() {
+    begun[sent ? 1 : 0] = true;
     k = 0;
     n = 1;
     shift = 0;
     odd = false;
 }
 
+// A wrong parity bit is never sent. It is read, so that wrong_parity can name it.
 bool may_follow(bool level) {
     if (k + 1 == STOP) return level;
-    if (k == DATA_BITS) return level == (PARITY == 1 ? !odd : odd);
+    if (k == DATA_BITS &amp;&amp; !checked) return level == (PARITY == 1 ? !odd : odd);
     return true;
 }
 
 void take_bit() {
-    if (k &lt; DATA_BITS &amp;&amp; line) {
-        shift |= 1 &lt;&lt; k;
-        odd = !odd;
-    }
+    if (k &lt; DATA_BITS &amp;&amp; line) shift |= 1 &lt;&lt; k;
     k++;
+    if (k &lt; STOP &amp;&amp; line) odd = !odd;
+}
+
+bool parity_fits() {
+    return PARITY == 0 || odd == (PARITY == 1);
 }
 
 void finish() {
@@ -118,13 +130,16 @@ tIDLE == 0 || x &lt;= tIDLE</label>
 			<label kind="invariant" x="807" y="340">x &lt;= n * tBIT_max + tSAMPLE</label>
 		</location>
 		<location id="id5" x="340" y="408">
-			<name x="323" y="428">done</name>
+			<name x="365" y="399">done</name>
 			<committed/>
 		</location>
 		<location id="id6" x="0" y="408">
 			<name x="-51" y="399">stop</name>
 			<label kind="invariant" x="-102" y="430">!checked ||
-tIDLE == 0 || x &lt;= tIDLE</label>
+tIDLE == 0 || pause &lt;= tIDLE</label>
+		</location>
+		<location id="id9" x="340" y="544">
+			<name x="365" y="535">wrong_parity</name>
 		</location>
 		<init ref="id0"/>
 		<transition>
@@ -138,7 +153,7 @@ tIDLE == 0 || x &lt;= tIDLE</label>
 		<transition>
 			<source ref="id0"/>
 			<target ref="id1"/>
-			<label kind="guard" x="8" y="60">x == tRESET &amp;&amp; line</label>
+			<label kind="guard" x="8" y="60">x == tRESET &amp;&amp; line &amp;&amp; !begun[1]</label>
 			<label kind="assignment" x="8" y="77">x = 0</label>
 		</transition>
 		<transition>
@@ -183,13 +198,22 @@ tIDLE == 0 || x &lt;= tIDLE</label>
 		<transition>
 			<source ref="id5"/>
 			<target ref="id6"/>
-			<label kind="assignment" x="153" y="416">x = 0</label>
+			<label kind="guard" x="153" y="416">parity_fits()</label>
+			<label kind="assignment" x="153" y="433">pause = 0</label>
+		</transition>
+		<transition>
+			<source ref="id5"/>
+			<target ref="id9"/>
+			<label kind="guard" x="348" y="476">!parity_fits()</label>
 		</transition>
 		<transition>
 			<source ref="id6"/>
 			<target ref="id2"/>
-			<label kind="guard" x="136" y="323">x &gt;= tSTOP</label>
-			<label kind="assignment" x="136" y="340">line = false, x = 0, start()</label>
+			<label kind="guard" x="-34" y="263">(n &gt; 1 || x &gt;= tSTOP) &amp;&amp;
+(n == 1 || x &gt;= (n - 1 + STOP_BITS) * tSTOP_avg + EXTRA)</label>
+			<label kind="assignment" x="-34" y="297">line = false, x = 0, start()</label>
+			<nail x="0" y="331"/>
+			<nail x="306" y="331"/>
 		</transition>
 	</template>
 	<template>
@@ -228,6 +252,10 @@ system Tx, Rx, Reader;
 		<query>
 			<formula>E&lt;&gt; Tx.stop</formula>
 			<comment>The device sends a whole frame.</comment>
+		</query>
+		<query>
+			<formula>A[] !Tx.wrong_parity &amp;&amp; !Rx.wrong_parity</formula>
+			<comment>Each parity bit is right.</comment>
 		</query>
 	</queries>
 </nta>

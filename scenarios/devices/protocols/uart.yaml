@@ -30,6 +30,7 @@ devices:
 
 queries:
   - {name: sends a frame, formula: E<> Tx.stop}
+  - {name: parity is right, formula: "A[] !Tx.wrong_parity && !Rx.wrong_parity"}
   # If the device sends back each frame that it receives:
   - {name: echoes the data, formula: "A[] Tx.done imply Rx.had(Tx.count - 1, Tx.data)"}
   - {name: echoes in time, formula: "A[] Tx.count < Rx.count imply Rx.age[Tx.count % DEPTH] <= tECHO"}
@@ -40,4 +41,4 @@ queries:
 values: [Tx.data, Rx.data]
 
 trace: {signals: ["pins.*", "*.location"], to: 1_000_000_000}  # the first second
-allow: [no-observer]  # what `taemu lint` finds in the model is meant
+allow: [race, no-observer]  # what `taemu lint` finds in the model is meant

@@ -57,14 +57,32 @@ class I2c(ProtocolTest):
         self.assertIn("fight", self.assert_fault(self.play(script={"release(pin)": "set(pin, 1)"})))
 
     def test_a_slow_controller_meets_stretching_too(self):
-        self.nanoseconds = 50_000_000
-        for phase in (12_500, 25_000, 100_000):
+        for phase in (12_500, 100_000, 990_000):
+            self.nanoseconds = 500 * phase
             with self.subTest(phase):
                 slow = {"LOW": phase, "HIGH": phase, "SU_STA": phase, "SU_STO": phase}
                 self.assert_passes(self.play(**slow))
                 self.assertEqual(self.play(script={"  wait()\n": ""}, **slow).status, 1)
                 push_pull = {'put("scl", 1)\n  wait()': 'set("scl", 1)'}
                 self.assertIn("fight", self.assert_fault(self.play(script=push_pull, **slow)))
+
+    def test_a_single_transfer_meets_stretching_and_a_nack_with_any_seed(self):
+        once = {"while true do": "do", '    put("sda", 1)\n  end': '    put("sda", 1)\n    wait(1e9)\n  end'}
+        deaf_at_acknowledge = {"  wait()\n": "  if not deaf then wait() end\n", "    low_phase(i":
+                               "    deaf = i < 0 low_phase(i"}
+        for seed in range(1, 4):
+            with self.subTest(seed):
+                self.assert_passes(self.play("--seed", seed, script=once))
+                self.assert_fault(self.play("--seed", seed, script=once | {"  wait()\n": ""}))
+                self.assertEqual(self.play("--seed", seed, script=once | deaf_at_acknowledge).status, 1)
+                done = self.play("--seed", seed, script=once | {"0xA0, 1)": "0xA0, 0)"})
+                self.assert_query_fails(done, "releases SDA")
+
+    def test_a_controller_that_gives_up_at_the_first_nack_is_not_tested_enough(self):
+        script = {"    exchange(0xA0, 1)":
+                  '    exchange(0xA0, 1) low_phase(0) wait(p.SU_STO) put("sda", 1) wait(1e9)'}
+        self.assert_query_fails(self.play(script=script), "gets an acknowledge")
+        self.assert_passes(self.play(script=script, constants={"NACK": False}))
 
     def test_the_target_stretches_for_less_than_the_timeout(self):
         self.nanoseconds = LONG

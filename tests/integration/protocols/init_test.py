@@ -33,10 +33,16 @@ class Init(JudgingTest):
         for model in EXAMPLES.glob("*.xml"):
             self.init("--protocol", model.stem)
             done = self.judge(self.folder / "new folder" / f"{model.stem}.yaml", "--strict")
-            self.assertNotIn(None, table(self.assert_passes(done)).values())
+            unmeasured = [name for name, worst in table(self.assert_passes(done)).items() if worst is None]
+            self.assertEqual(unmeasured, ["tSKEW"] if model.stem == "spi" else [])
             self.assertIn("no warnings", call("lint", model.with_suffix(".yaml")).stdout)
         self.assertEqual(self.written(), {file.name: file.read_text() for file in EXAMPLES.glob("*.*")})
         self.assertEqual(len(self.written()), 12)
+
+    def test_the_scenario_for_a_recording_has_no_warnings(self):
+        for model in EXAMPLES.glob("*.xml"):
+            self.init("--protocol", model.stem, self.write("bench.vcd", ""))
+            self.assertIn("no warnings", call("lint", self.folder / f"new folder/{model.stem}.yaml").stdout)
 
     def test_it_replaces_nothing_without_force(self):
         (self.folder / "new folder").mkdir()

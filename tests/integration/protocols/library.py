@@ -91,7 +91,7 @@ class ProtocolTest(JudgingTest):
         file = self.init()
         self.edit(file.with_suffix(".lua"), script or {})
         self.write(f"{self.protocol}.lua", file.with_suffix(".lua").read_text() + more)
-        self.edit(file, {"    ports:": f"    parameters: {json.dumps(parameters)}\n    ports:",
+        self.edit(file, {"\n    ports:": f"\n    parameters: {json.dumps(parameters)}\n    ports:",
                          **(scenario or {})})
         return self.judge_with(file, constants, "--ticks", self.nanoseconds, *options)
 
@@ -99,6 +99,21 @@ class ProtocolTest(JudgingTest):
                      **parameters: Any) -> Run:
         """Runs the stand-in with the ports and queries that the scenario has in comments."""
         return self.play(script=script, scenario={"# - {": "- {"}, constants=constants, SHOWS=1, **parameters)
+
+    def play_other_side(self, device: str, script: Edits, constants: dict[str, Any],
+                        **parameters: int) -> Run:
+        """Runs this script in the scenario that the comments at the scenario's end describe."""
+        file = self.init()
+        self.edit(self.write(f"{self.protocol}.lua", device), script)
+        text, advice = file.read_text().split("\n# If the device is ")
+        advice = re.sub(r"(?m)^# ?", "", advice.split("#\n", 1)[1]).replace("#   - {", "- {")
+        other, queries = advice.split("queries:")
+        head, entry = text.split("\nqueries:")[0].replace("# - {", "- {").split("devices:\n")
+        if other:
+            entry = f"{other}{entry[entry.index('      - {pin: rx_valid'):]}    lua: {self.protocol}.lua\n"
+        file.write_text(f"{head}devices:\n{entry}    parameters: {json.dumps(parameters)}\n"
+                        f"queries:{queries}")
+        return self.judge_with(file, constants, "--ticks", self.nanoseconds)
 
     def play_recording(self, file: Path, scenario: Edits | None = None, **constants: Any) -> Run:
         written = self.init(file)

@@ -16,12 +16,26 @@ class Spi(ProtocolTest):
                     done = self.play_showing(constants={"MODE": specified}, MODE=mode)
                     (self.assert_passes if mode == specified else self.assert_fault)(done)
 
+    def test_the_wrong_phase_fails_even_if_the_data_meet_their_setup_and_hold(self):
+        for mode, delay, name in ((0, 60, "tSKEW"), (2, 450, "tSKEW"),
+                                  (1, 60, "tHD_CPHA"), (3, 249, "tHD_CPHA")):
+            with self.subTest(mode):
+                self.assert_violates(self.play(constants={"MODE": mode}, MODE=mode ^ 1, DELAY=delay), name)
+
+    def test_mosi_may_change_just_ahead_of_the_shifting_edge(self):
+        self.assert_passes(self.play(MODE=1, DELAY=451, constants={"MODE": 0}))
+        # As shiftOut does: mosi, then a pulse of sck, each after 3 us.
+        slow = {"ACTIVE": 3000, "REST": 6000, "LEAD": 6000, "DELAY": 3000, "LAG": 6000}
+        for mode in (0, 1):
+            self.assert_passes(self.play(constants={"MODE": mode}, **slow))
+
     def test_the_table(self):
         for mode, high, low in ((0, 450, 600), (3, 600, 450)):
             done = self.play(constants={"MODE": mode}, MODE=mode, ACTIVE=450, REST=600, LEAD=700, LAG=300)
             self.assertEqual(table(self.assert_passes(done)), {
                 "tSCK": 1050, "tCH": high, "tCL": low, "tCSS": 700, "tCSH": 300, "tCSD": 20_000,
-                "tTIMEOUT": 700, "tSU": 580 if mode == 0 else 430, "tHD": 470 if mode == 0 else 620})
+                "tTIMEOUT": 700, "tSU": 580 if mode == 0 else 430, "tHD": 470 if mode == 0 else 620,
+                "tSKEW" if mode == 0 else "tHD_CPHA": None})
 
     def test_timing_bugs(self):
         bugs = {"tSCK": {"ACTIVE": 499}, "tCH": {"ACTIVE": 399, "REST": 700},

@@ -50,7 +50,8 @@ class InTheLoop(Uart):
                          "tBIT_min"),
             "no stop bit": ({stop: "send_bit(0) send_bit(0) send_bit(1)", "queue[1] >> i & 1": "0"},
                             "tBIT_max"),
-            "half a stop bit": ({stop: 'set("tx", 1) wait(bit_time / 2) send_bit(0)'}, "tSTOP"),
+            "half a stop bit": ({stop: 'set("tx", 1) wait(bit_time / 2) send_bit(0)',
+                                 "queue[1] >> i & 1": "0"}, "tSTOP"),
             "stuck low": ({stop: 'set("tx", 0) do return end', "queue[1] >> i & 1": "0"}, "tBIT_max"),
         }
         for bug, (edits, name) in bugs.items():
@@ -62,7 +63,12 @@ class InTheLoop(Uart):
             after(100 * us, function() queue = {1, 2} start(send_queue) end)"""), "tSTOP")
 
     def test_the_wrong_parity(self):
-        self.assert_fault(self.play(constants={"PARITY": 1}, PARITY=2))
+        for parity in (1, 2):
+            done = self.play(constants={"PARITY": parity}, PARITY=3 - parity)
+            self.assertIn("Tx.wrong_parity", self.assert_fault(done))
+            self.assertIn(("parity is right", False),
+                          [(q["name"], q["passed"]) for q in done.report["queries"]])
+            self.assertNotIn("must be", self.assert_fault(done))
 
     def test_a_receiver_that_samples_too_late_or_drops_frames(self):
         late = {"wait(1.5 * bit_time)": "wait(1.95 * bit_time)", "  receiving = false\n  show": "  show",
@@ -122,11 +128,13 @@ class InTheLoop(Uart):
             return {line: "# " + line for line in lines}
         echo = without("- {name: echoes the", "- {name: echoes in")
         sends = "queue = {0x41, 0x42} start(send_queue)"
-        done = self.play(script={'on("rx", function(level)': "after(us, function()",
-                                 "if level == 0 and not receiving then start(receive) end": sends},
-                         scenario=echo | without("- {pin: rx,"),
-                         constants={"SEND_RX": False, "tIDLE": 11_000_000})
-        self.assertEqual(values(self.assert_passes(done)), {"Tx.data": [0x41, 0x42], "Rx.data": []})
+        script = {'on("rx", function(level)': "after(us, function()",
+                  "if level == 0 and not receiving then start(receive) end": sends}
+        for send_rx in (False, True):
+            done = self.play(script=script, scenario=echo | without("- {pin: rx,"),
+                             constants={"SEND_RX": send_rx, "tIDLE": 11_000_000})
+            self.assertEqual(values(self.assert_passes(done))["Tx.data"], [0x41, 0x42])
+        self.assert_query_fails(self.play(script=script, scenario=without("- {pin: rx,")), "echoes the data")
         done = self.play(script={"start(send_queue)": ""}, constants={"CHECK_TX": False}, SHOWS=1,
                          scenario={"# - {": "- {"} | echo | without("- {pin: tx,", "- {name: sends"))
         self.assertGreater(len(values(self.assert_passes(done))["Rx.data"]), 5)
@@ -148,15 +156,26 @@ class Recorded(Uart):
         for bit in (9800, 10_200):
             done = self.assert_passes(self.play_line(frames(*map(frame, data), bit=bit)))
             self.assertEqual(values(done), {"Tx.data": data})
-            self.assertEqual(table(done), {"tBIT_min": bit, "tBIT_max": bit, "tSTOP": bit})
+            self.assertEqual(table(done), {"tBIT_min": bit, "tBIT_max": bit, "tSTOP": bit, "tSTOP_avg": bit})
+
+    def test_high_bits_before_the_stop_bit_do_not_lengthen_it(self):
+        worst = table(self.assert_passes(self.play_line(frames(frame(0xFF), frame(0xF0), frame(0xFF)))))
+        self.assertEqual((worst["tSTOP"], worst["tSTOP_avg"]), (None, BIT))
+
+    def test_one_wrong_parity_bit_in_the_last_frame(self):
+        for byte, right in ((0x01, "1"), (0x81, "0")):
+            def play(parity):
+                return self.play_line(frames(frame(byte)[:-1] + parity + "1"), PARITY=2)
+            self.assertEqual(values(self.assert_passes(play(right))), {"Tx.data": [byte]})
+            self.assert_query_fails(play("10"[int(right)]), "parity is right")
 
     def test_just_past_the_tolerance(self):
         self.assert_violates(self.play_line(frames(frame(0), bit=9799)), "tBIT_min")
         self.assert_violates(self.play_line(frames(frame(0), bit=10_202)), "tBIT_max")
 
     def test_a_missing_stop_bit_after_any_last_bit(self):
-        self.assert_violates(self.play_line(frames(frame(0x80)[:-1], frame(0x55))), "tSTOP")
-        self.assert_violates(self.play_line(frames(frame(0xFF)[:-1], frame(0x55))), "tSTOP")
+        self.assert_violates(self.play_line(frames(frame(0x80)[:-1], frame(0x55))), "tSTOP_avg")
+        self.assert_violates(self.play_line(frames(frame(0xFF)[:-1], frame(0x55))), "tSTOP_avg")
         self.assert_violates(self.play_line(frames(frame(0x41)[:-1], frame(0x55))), "tBIT_max")
 
     def test_a_coarse_recording_needs_its_sample_period(self):
