@@ -4,17 +4,12 @@
 #include <cctype>
 
 #include "model/support/strings.hpp"
+#include "runtime/devices/size_through.hpp"
 
 namespace taemu::devices::vhdl {
 namespace {
 
 bool is_in_word(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter >= 0x80; }
-
-/// The size of the text up to and with the next `end` after its start; all of it if there is none.
-std::size_t size_through(std::string_view text, std::size_t start, std::string_view end) {
-  const std::size_t found = text.find(end, start);
-  return found == std::string_view::npos ? text.size() : found + end.size();
-}
 
 /// The size of the white space or the comment with which the text starts.
 std::size_t gap_size(std::string_view text) {
