@@ -57,7 +57,7 @@ class Fetched(OutsideTest):
         shutil.rmtree(work, ignore_errors=True)
         self.addCleanup(shutil.rmtree, work)
         source, build = self.folder / "taemu", work / "build"
-        for name in "cmake", "model", "frontend", "runtime", "docs":
+        for name in "cmake", "model", "frontend", "runtime", "scenarios", "docs":
             shutil.copytree(ROOT / name, source / name)
         shutil.copy(ROOT / "CMakeLists.txt", source)
 

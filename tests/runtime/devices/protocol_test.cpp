@@ -48,8 +48,8 @@ TEST_F(DeviceLink, SendsTheLengthAndThenTheFields) {
   CycleRange range{.from = 3, .until = 9, .values = {-1, 7}, .is_revision = true};
   ASSERT_TRUE(tester.send(range));
   Values words(7);
-  EXPECT_EQ(read(ends[1], words.data(), 56), 49);
-  EXPECT_EQ(words, (Values{49, 3, 9, 2, -1, 7, 1}));
+  EXPECT_EQ(read(ends[1], words.data(), 56), 50);
+  EXPECT_EQ(words, (Values{50, 3, 9, 2, -1, 7, 1}));
 }
 
 TEST_F(DeviceLink, CarriesNestedFields) {
@@ -90,9 +90,9 @@ TEST_F(DeviceLink, TellsATimeLimitFromAnEndAndKeepsHalfAMessage) {
   CycleRange range;
   write_words({48, 3});
   EXPECT_TRUE(!tester.receive(range) && errno == EAGAIN);
-  write_words({9, 1, -4, 0});
+  write_words({9, 1, -4, 0x100});
   ASSERT_TRUE(tester.receive(range));
-  EXPECT_THAT(range, ::testing::FieldsAre(3, 9, Values{-4}, false));
+  EXPECT_THAT(range, ::testing::FieldsAre(3, 9, Values{-4}, false, true));
   hang_up();
   EXPECT_TRUE(!tester.receive(range) && errno != EAGAIN);
 }
