@@ -37,7 +37,7 @@ if(NOT TAEMU_INSTALL)
 endif()
 
 foreach(folder
-    model/support model/network model/semantics model/tester model/symbolic model/conformance model/systemc
+    model/support model/network model/jit model/semantics model/tester model/symbolic model/conformance model/systemc
     model/hardware/circuit model/hardware/lowering frontend/source frontend/uppaal frontend/scenario
     frontend/scenario/wiring frontend/lint frontend/formats frontend/formats/flat frontend/formats/recording
     runtime/os runtime/results
@@ -63,7 +63,7 @@ if(TAEMU_TESTS)
   foreach(folder support cases docs frontend/formats frontend/scenario frontend/source frontend/uppaal fuzz
       install integration/cli integration/devices integration/hardware integration/html integration/library
       integration/lint integration/protocols integration/slurm integration/waveform integration/wiring lint model
-      model/conformance model/symbolic runtime/devices runtime/driver runtime/engines runtime/hardware runtime/os runtime/output
+      model/compiler model/conformance model/symbolic runtime/devices runtime/driver runtime/engines runtime/hardware runtime/os runtime/output
       runtime/results scenarios)
     add_subdirectory(tests/${folder})
   endforeach()

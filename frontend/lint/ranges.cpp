@@ -213,7 +213,7 @@ class RangeChecker {
   void check(const Assign& store, ExprId id) {
     const Type& type = network_.types[store.target.type];
     const CellId cell = fixed_cell(network_, store.target);
-    const Range stored = stored_by(store, held(store.target), value_of(store.value));
+    const Range stored = results_of(store.op, held(store.target), value_of(store.value));
     bool steps = store.op != BinaryOp::comma;
     bool tracked = !steps || is_tracked(store.target);
     walk(network_, store.value, [&](ExprId part) {

@@ -18,49 +18,6 @@ Range spanning(std::initializer_list<std::int64_t> values) {
 
 Range hull(Range a, Range b) { return spanning({a.low, a.high, b.low, b.high}); }
 
-Range results_of(BinaryOp op, Range left, Range right) {
-  const std::int64_t a = left.low;
-  const std::int64_t b = left.high;
-  const std::int64_t c = right.low;
-  const std::int64_t d = right.high;
-  const std::int64_t size = std::max(-a, b);
-  switch (op) {
-    case BinaryOp::add: return spanning({a + c, b + d});
-    case BinaryOp::subtract: return spanning({a - d, b - c});
-    case BinaryOp::multiply: return spanning({a * c, a * d, b * c, b * d});
-    case BinaryOp::divide:
-      return right.contains(0) ? spanning({-size, size}) : spanning({a / c, a / d, b / c, b / d});
-    case BinaryOp::remainder: {
-      const std::int64_t most = std::max({-c, d, std::int64_t{1}}) - 1;
-      return spanning({std::clamp<std::int64_t>(a, -most, 0), std::clamp<std::int64_t>(b, 0, most)});
-    }
-    case BinaryOp::power: return all_32_bits;
-    case BinaryOp::shift_left:
-      return c < 0 || d > 31 ? all_32_bits : spanning({a << c, a << d, b << c, b << d});
-    case BinaryOp::shift_right: return spanning({a, b, 0});
-    case BinaryOp::minimum: return spanning({std::min(a, c), std::min(b, d)});
-    case BinaryOp::maximum: return spanning({std::max(a, c), std::max(b, d)});
-    case BinaryOp::bit_and:
-      return a < 0 && c < 0 ? all_32_bits : spanning({0, std::min(a < 0 ? d : b, c < 0 ? b : d)});
-    case BinaryOp::bit_or:
-    case BinaryOp::bit_xor:
-      if (a < 0 || c < 0) return all_32_bits;
-      return spanning(
-          {0, static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(std::max(b, d)) + 1)) - 1});
-    case BinaryOp::less:
-    case BinaryOp::less_equal:
-    case BinaryOp::greater_equal:
-    case BinaryOp::greater:
-    case BinaryOp::equal:
-    case BinaryOp::not_equal:
-    case BinaryOp::logical_and:
-    case BinaryOp::logical_or:
-    case BinaryOp::logical_xor: return truth;
-    case BinaryOp::comma: break;
-  }
-  return right;
-}
-
 Estimate combine(BinaryOp op, Range left, Range right) {
   return {results_of(op, left, right), (has_trait(op, trait::fails_on_zero) && right.contains(0)) ||
                                            (has_trait(op, trait::fails_on_negative) && right.low < 0)};
@@ -147,7 +104,48 @@ Estimate estimate(const Network& network, ExprId expression, const Known& known)
   return result;
 }
 
-Range stored_by(const Assign& store, Range old, Range operand) { return results_of(store.op, old, operand); }
+Range results_of(BinaryOp op, Range left, Range right) {
+  const std::int64_t a = left.low;
+  const std::int64_t b = left.high;
+  const std::int64_t c = right.low;
+  const std::int64_t d = right.high;
+  const std::int64_t size = std::max(-a, b);
+  switch (op) {
+    case BinaryOp::add: return spanning({a + c, b + d});
+    case BinaryOp::subtract: return spanning({a - d, b - c});
+    case BinaryOp::multiply: return spanning({a * c, a * d, b * c, b * d});
+    case BinaryOp::divide:
+      return right.contains(0) ? spanning({-size, size}) : spanning({a / c, a / d, b / c, b / d});
+    case BinaryOp::remainder: {
+      const std::int64_t most = std::max({-c, d, std::int64_t{1}}) - 1;
+      return spanning({std::clamp<std::int64_t>(a, -most, 0), std::clamp<std::int64_t>(b, 0, most)});
+    }
+    case BinaryOp::power: return all_32_bits;
+    case BinaryOp::shift_left:
+      return c < 0 || d > 31 ? all_32_bits : spanning({a << c, a << d, b << c, b << d});
+    case BinaryOp::shift_right: return spanning({a, b, 0});
+    case BinaryOp::minimum: return spanning({std::min(a, c), std::min(b, d)});
+    case BinaryOp::maximum: return spanning({std::max(a, c), std::max(b, d)});
+    case BinaryOp::bit_and:
+      return a < 0 && c < 0 ? all_32_bits : spanning({0, std::min(a < 0 ? d : b, c < 0 ? b : d)});
+    case BinaryOp::bit_or:
+    case BinaryOp::bit_xor:
+      if (a < 0 || c < 0) return all_32_bits;
+      return spanning(
+          {0, static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(std::max(b, d)) + 1)) - 1});
+    case BinaryOp::less:
+    case BinaryOp::less_equal:
+    case BinaryOp::greater_equal:
+    case BinaryOp::greater:
+    case BinaryOp::equal:
+    case BinaryOp::not_equal:
+    case BinaryOp::logical_and:
+    case BinaryOp::logical_or:
+    case BinaryOp::logical_xor: return truth;
+    case BinaryOp::comma: break;
+  }
+  return right;
+}
 
 bool may_fail(const Network& network, const Place& place) {
   return std::any_of(place.subscripts.begin(), place.subscripts.end(), [&](const Subscript& subscript) {

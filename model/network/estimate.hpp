@@ -20,9 +20,8 @@ Estimate estimate(const Network& network, ExprId expression);
 using Known = std::function<std::optional<Range>(ExprId)>;
 Estimate estimate(const Network& network, ExprId expression, const Known& known);
 
-/// The range of values that an assignment of `operand` stores in a cell that held `old`,
-/// before the range check.
-Range stored_by(const Assign& store, Range old, Range operand);
+/// The range of an operator's results. It is `all_32_bits` if one of them may wrap.
+Range results_of(BinaryOp op, Range left, Range right);
 
 /// True unless every index of the place is certainly in range and cannot fail.
 bool may_fail(const Network& network, const Place& place);

@@ -1,3 +1,3 @@
 taemu_library(semantics
-  SOURCES *.cpp
-  PUBLIC taemu_network)
+  SOURCES *.cpp compiler/*.cpp
+  PUBLIC taemu_jit taemu_network)

@@ -6,16 +6,18 @@ Candidates::Candidates(Interpreter& interpreter, const RequestTable& table)
     : interpreter_(interpreter),
       network_(interpreter.network()),
       table_(table),
-      synchronisations_(interpreter.dependencies(), table),
-      top_(network_) {}
+      synchronisations_(interpreter.dependencies(), table) {}
 
 void Candidates::refresh() {
   if (!network_.has_priorities) return;
   top_.clear();
-  const Filter higher = [&](const Synchronisations& other) { return top_.is_below(other.transition()); };
+  const Filter higher = [&](const Synchronisations& other) {
+    return top_.is_below(priority_of(network_, other.transition()));
+  };
   for (const ProcessId owner : table_.owners()) {
     for (const Request& request : table_.of(owner)) {
-      for (bool found = first(request, higher); found; found = next(higher)) top_.raise_to(transition());
+      for (bool found = first(request, higher); found; found = next(higher))
+        top_.raise_to(priority_of(network_, transition()));
     }
   }
 }
@@ -42,7 +44,8 @@ std::vector<Transition> Candidates::list(std::size_t most) {
 bool Candidates::search(bool found, const Filter& filter) {
   while (found) {
     if (!committed_allows(network_, interpreter_.in_committed_location(), transition().edges) ||
-        top_.blocks(transition()) || (filter && !filter(synchronisations_))) {
+        (network_.has_priorities && top_.blocks(priority_of(network_, transition()))) ||
+        (filter && !filter(synchronisations_))) {
       found = synchronisations_.next_partner();
       continue;
     }

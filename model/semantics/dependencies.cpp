@@ -1,5 +1,7 @@
 #include "model/semantics/dependencies.hpp"
 
+#include "model/semantics/compiler/compiled_expressions.hpp"
+
 namespace taemu {
 
 Dependencies::Dependencies(const Network& whole)
@@ -7,7 +9,8 @@ Dependencies::Dependencies(const Network& whole)
       footprints(whole),
       updates(whole.edges.size()),
       invariants(whole.processes.size()),
-      invariant_readers(whole) {
+      invariant_readers(whole),
+      code(std::make_shared<CompiledExpressions>(whole)) {
   for (const EdgeId id : network.edges.ids()) {
     const Edge& edge = network.edges[id];
     footprints.add(updates[id], edge.update);

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <memory>
+
 #include "model/network/footprint.hpp"
 #include "model/network/query.hpp"
 
 namespace taemu {
+
+class CompiledExpressions;
 
 /// The read and write sets of a network, so that a change is propagated only to where it can matter.
 struct Dependencies {
@@ -16,6 +20,8 @@ struct Dependencies {
   Readers<ProcessId> invariant_readers;
   bool has_stopwatches = false;
   bool has_urgent_channels = false;
+  /// The machine code that the network's interpreters share. They must be on one thread.
+  std::shared_ptr<CompiledExpressions> code;
 };
 
 /// The cells that a query reads when it is judged on a run.

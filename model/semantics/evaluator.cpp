@@ -1,9 +1,12 @@
 #include "model/semantics/evaluator.hpp"
 
+#include <span>
+
 #include <fmt/format.h>
 
 #include "model/network/text.hpp"
 #include "model/semantics/arithmetic.hpp"
+#include "model/semantics/compiler/compiled_expressions.hpp"
 
 namespace taemu {
 namespace {
@@ -23,12 +26,61 @@ void for_each_leaf(const Network& network, TypeId id, std::int32_t offset, const
 
 }  // namespace
 
-Evaluator::Evaluator(const Network& network, State* state, std::int64_t resolution)
-    : network_(network), state_(state), instants_per_unit_(resolution * instants_per_tick) {}
+Evaluator::Evaluator(const Network& network, State* state, std::int64_t resolution,
+                     std::shared_ptr<CompiledExpressions> code)
+    : network_(network),
+      state_(state),
+      instants_per_unit_(resolution * instants_per_tick),
+      code_(code || state == nullptr ? std::move(code) : std::make_shared<CompiledExpressions>(network)) {}
 
 std::int32_t Evaluator::value(ExprId expression) {
   start();
-  return evaluate(expression);
+  return code_ ? evaluate_outer(expression) : evaluate(expression);
+}
+
+std::int32_t Evaluator::evaluate_outer(ExprId id) {
+  const CompiledExpressions::Entry* compiled = code_->find(id);
+  if (compiled != nullptr && !(compiled->is_timed && oracle_)) {
+    const std::optional<std::int32_t> result = run(compiled->routine);
+    return result ? *result : evaluate(id);
+  }
+  const Expr::Node& node = network_.expressions[id].node;
+  if (const auto* literal = std::get_if<Literal>(&node)) return literal->value;
+  // Machine code cannot ask the oracle, but it may run the other operands of a guard.
+  const auto* logical = compiled != nullptr ? std::get_if<Binary>(&node) : nullptr;
+  if (logical != nullptr && has_trait(logical->op, trait::short_circuits)) {
+    const bool decisive = logical->op == BinaryOp::logical_or;
+    return (evaluate_outer(logical->left) != 0) == decisive ? decisive : evaluate_outer(logical->right) != 0;
+  }
+  const std::int64_t before = steps_;
+  const std::int32_t result = evaluate(id);
+  code_->note_use(id, steps_ - before);
+  return result;
+}
+
+std::optional<std::int32_t> Evaluator::run(jit::Routine routine) {
+  MachineContext& context = code_->context();
+  Content* const cells = &state_->cells[CellId(0)];
+  Undo* const first = context.undo;
+  context.now = state_->now;
+  context.stable_until = stable_until;
+  context.steps_left = max_evaluation_steps - steps_;
+  context.cells = cells;
+  context.instants_per_unit = instants_per_unit_;
+  context.deadlocked = deadlocked ? 1 : 0;
+  const std::int64_t result = code_->run(routine);
+  if (result == jit::Runtime::failed) {
+    context.undo_from(first);
+    return std::nullopt;
+  }
+  stable_until = context.stable_until;
+  steps_ = max_evaluation_steps - context.steps_left;
+  for (const Undo& write : std::span(first, std::exchange(context.undo, first))) {
+    const bool is_local =
+        std::less()(write.where, cells) || !std::less()(write.where, cells + state_->cells.size());
+    if (!is_local) writes_.push_back({CellId(write.where - cells), write.old});
+  }
+  return static_cast<std::int32_t>(result);
 }
 
 CellId Evaluator::cell(const Place& place) {
@@ -187,7 +239,9 @@ std::int32_t Evaluator::evaluate(const ClockBound& node, ExprId id) {
   return result ? 1 : 0;
 }
 
-std::int32_t Evaluator::evaluate(const Deadlock& /*node*/, ExprId id) { return oracle_(id).value() ? 1 : 0; }
+std::int32_t Evaluator::evaluate(const Deadlock& /*node*/, ExprId id) {
+  return (oracle_ ? oracle_(id) : std::nullopt).value_or(deadlocked) ? 1 : 0;
+}
 
 std::optional<std::int32_t> Evaluator::execute(StatementId id) {
   using Result = std::optional<std::int32_t>;

@@ -2,13 +2,17 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "model/jit/assembler.hpp"
 #include "model/network/errors.hpp"
 #include "model/semantics/state.hpp"
 
 namespace taemu {
+
+class CompiledExpressions;
 
 /// The most loop iterations and calls in one evaluation. More are refused, so that a model cannot hang taemu.
 constexpr std::int64_t max_evaluation_steps = 10'000'000;
@@ -20,10 +24,14 @@ struct Overwritten {
 };
 
 /// Evaluates expressions on a state. Throws EvaluationError where UPPAAL would abort.
+///
+/// An expression that is evaluated often runs as machine code. Where that fails, it is interpreted again, so
+/// every message has one source.
 class Evaluator {
  public:
-  /// If `state` is null, only constants can be read.
-  Evaluator(const Network& network, State* state, std::int64_t resolution);
+  /// If `state` is null, only constants can be read. Evaluators of one thread may share their `code`.
+  Evaluator(const Network& network, State* state, std::int64_t resolution,
+            std::shared_ptr<CompiledExpressions> code = {});
 
   std::int32_t value(ExprId expression);
   /// True if the condition is non-zero or missing.
@@ -47,8 +55,10 @@ class Evaluator {
   /// evaluated since it was last set stays the same before then. A clock that was just set counts as stopped.
   Instant stable_until = Instant::never();
 
-  /// A callback that may answer a clock comparison in place of the state, and must answer `deadlock`.
-  /// Oracle installs it.
+  /// What `deadlock` stands for.
+  bool deadlocked = false;
+
+  /// A callback that may answer a clock comparison in place of the state, or `deadlock`. Oracle installs it.
   using Answers = std::function<std::optional<bool>(ExprId)>;
 
  private:
@@ -59,6 +69,10 @@ class Evaluator {
   static constexpr Address stack_base = 1 << 30;
 
   void start();
+  /// Evaluates an expression that is not inside a call or a quantifier, by its machine code if it can.
+  std::int32_t evaluate_outer(ExprId id);
+  /// Gives nothing if the code fails, which then has no effect.
+  std::optional<std::int32_t> run(jit::Routine routine);
   std::int32_t evaluate(ExprId id);
   std::int32_t evaluate(const Literal& node, ExprId id);
   std::int32_t evaluate(const Load& node, ExprId id);
@@ -97,6 +111,7 @@ class Evaluator {
   std::int32_t top_ = 0;
   std::int64_t steps_ = 0;
   Answers oracle_;
+  std::shared_ptr<CompiledExpressions> code_;  // null if there is no state
 };
 
 /// A scope guard that installs an `Answers` callback in an evaluator.

@@ -31,7 +31,7 @@ Interpreter::Interpreter(const Dependencies& dependencies, std::int64_t resoluti
     : dependencies_(dependencies),
       network_(dependencies.network),
       resolution_(resolution),
-      evaluator_(network_, &state_, resolution),
+      evaluator_(network_, &state_, resolution, dependencies.code),
       committed_(network_.processes.size()),
       stopped_by_(network_.processes.size()),
       stoppers_(network_.cells.size()),
@@ -63,7 +63,7 @@ Interpreter::Interpreter(const Interpreter& other)
       network_(other.network_),
       resolution_(other.resolution_),
       state_(other.state_),
-      evaluator_(network_, &state_, resolution_),
+      evaluator_(network_, &state_, resolution_, dependencies_.code),
       committed_(other.committed_),
       stopped_by_(other.stopped_by_),
       stoppers_(other.stoppers_),
@@ -76,10 +76,7 @@ const Location& Interpreter::location(ProcessId process) const {
 }
 
 std::int32_t Interpreter::value(ExprId expression, bool deadlocked) {
-  const Oracle oracle(evaluator_, [this, deadlocked](ExprId id) {
-    const bool asked = std::holds_alternative<Deadlock>(network_.expressions[id].node);
-    return asked ? std::optional(deadlocked) : std::nullopt;
-  });
+  evaluator_.deadlocked = deadlocked;
   return evaluator_.value(expression);
 }
 

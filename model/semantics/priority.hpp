@@ -30,12 +30,15 @@ inline bool leaves_committed(const Network& network, const Transition& transitio
 /// A transition's priority: its channel's, then the highest of its processes'.
 using Priority = std::pair<std::int32_t, std::int32_t>;
 
-inline Priority priority_of(const Network& network, const Transition& transition) {
-  Priority priority{transition.channel ? network.cells[transition.channel].priority : 0,
-                    std::numeric_limits<std::int32_t>::min()};
-  for (const EdgeId edge : transition.edges)
+inline Priority priority_of(const Network& network, CellId channel, std::span<const EdgeId> edges) {
+  Priority priority{channel ? network.cells[channel].priority : 0, std::numeric_limits<std::int32_t>::min()};
+  for (const EdgeId edge : edges)
     priority.second = std::max(priority.second, network.processes[network.edges[edge].process].priority);
   return priority;
+}
+
+inline Priority priority_of(const Network& network, const Transition& transition) {
+  return priority_of(network, transition.channel, transition.edges);
 }
 
 /// True if an enabled transition of the first priority blocks one of the second.
@@ -44,21 +47,15 @@ inline bool outranks(Priority enabled, Priority other) { return enabled > other;
 /// The highest priority among the enabled transitions of a concrete state. It blocks all lower ones.
 class TopPriority {
  public:
-  explicit TopPriority(const Network& network) : network_(network) {}
-
   void clear() { top_.reset(); }
-  /// True if the transition would be the new top, so that it is worth finding out whether it is enabled.
-  bool is_below(const Transition& transition) const {
-    return !top_ || outranks(priority_of(network_, transition), *top_);
-  }
+  /// True if a transition of this priority would be the new top, so that it is worth finding out whether it
+  /// is enabled.
+  bool is_below(Priority other) const { return !top_ || outranks(other, *top_); }
   /// Records an enabled transition for which `is_below` holds.
-  void raise_to(const Transition& transition) { top_ = priority_of(network_, transition); }
-  bool blocks(const Transition& transition) const {
-    return top_ && outranks(*top_, priority_of(network_, transition));
-  }
+  void raise_to(Priority enabled) { top_ = enabled; }
+  bool blocks(Priority other) const { return top_ && outranks(*top_, other); }
 
  private:
-  const Network& network_;
   std::optional<Priority> top_;
 };
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "model/support/bits.hpp"
 #include "model/support/ids.hpp"
 
 namespace taemu {
@@ -14,7 +15,7 @@ template <class Key>
 class IdSet {
  public:
   IdSet() = default;
-  explicit IdSet(std::size_t capacity) : words_((capacity + word_bits - 1) / word_bits) {}
+  explicit IdSet(std::size_t capacity) : words_(words_for(capacity)) {}
 
   static IdSet of_all(IdRange<Key> ids) {
     IdSet set(ids.last.index);
@@ -22,12 +23,12 @@ class IdSet {
     return set;
   }
 
-  bool contains(Key id) const { return (words_[id.index / word_bits] & bit(id)) != 0; }
+  bool contains(Key id) const { return (words_[word_of(id)] & bit_of(id)) != 0; }
   bool empty() const { return size_ == 0; }
   void insert(Key id) { assign(id, true); }
   void assign(Key id, bool member) {
     if (contains(id) == member) return;
-    words_[id.index / word_bits] ^= bit(id);
+    words_[word_of(id)] ^= bit_of(id);
     size_ += member ? 1 : -1;
   }
   void clear() {
@@ -35,17 +36,15 @@ class IdSet {
     size_ = 0;
   }
 
-  /// Gives the 64 membership bits from id 64 * `position` on, with the first id in the lowest bit.
-  std::uint64_t word(std::size_t position) const { return words_[position]; }
-  void set_word(std::size_t position, std::uint64_t members) {
-    if (members == words_[position]) return;
+  Bits word(std::size_t position) const { return words_[position]; }
+  void set_word(std::size_t position, Bits members) {
     size_ += std::popcount(members) - std::popcount(words_[position]);
     words_[position] = members;
   }
 
   class Iterator {
    public:
-    explicit Iterator(const std::vector<std::uint64_t>& words) : words_(words) { settle(); }
+    explicit Iterator(const std::vector<Bits>& words) : words_(words) { settle(); }
     Key operator*() const {
       return Key(static_cast<std::int64_t>((next_ - 1) * word_bits + std::countr_zero(rest_)));
     }
@@ -60,18 +59,15 @@ class IdSet {
       while (rest_ == 0 && next_ < words_.size()) rest_ = words_[next_++];
     }
 
-    const std::vector<std::uint64_t>& words_;
+    const std::vector<Bits>& words_;
     std::size_t next_ = 0;
-    std::uint64_t rest_ = 0;
+    Bits rest_ = 0;
   };
   Iterator begin() const { return Iterator(words_); }
   std::nullptr_t end() const { return nullptr; }
 
  private:
-  static constexpr std::int32_t word_bits = 64;
-  static std::uint64_t bit(Key id) { return std::uint64_t{1} << (id.index % word_bits); }
-
-  std::vector<std::uint64_t> words_;
+  std::vector<Bits> words_;
   std::int32_t size_ = 0;
 };
 

@@ -36,7 +36,7 @@ std::span<Offer> Offers::collect(Tick now) {
     if (plan_.settings.policies[owner] == Policy::eager && search(owner, {})) offer(owner);
   }
   if (!plan_.all_eager) {
-    non_eager_.collect(*this, table_.owners(), delay_allowed(), now);
+    non_eager_.collect(*this, delay_allowed(), now);
     if (count_ == 0) non_eager_.force_offers(*this);
   }
   due_ = std::min(non_eager_.due(), tick_from(interpreter_.evaluator().stable_until));
@@ -121,7 +121,10 @@ void Offers::clock() {
                                                                                                         : 0;
   if (!plan_.random) return;
   for (const Offer& offer : std::span(offers_.data(), count_)) {
-    if (offer.status == OfferStatus::granted) non_eager_.note_grant(offer.transition);
+    const std::vector<EdgeId>& edges = offer.transition.edges;
+    if (offer.status == OfferStatus::granted &&
+        plan_.network.is_broadcast(plan_.network.edges[edges.front()]))
+      non_eager_.note_broadcast(edges);
   }
   non_eager_.clock();
 }
@@ -145,7 +148,17 @@ bool Offers::find(ProcessId owner, CandidateFilter wanted) {
   });
 }
 
-bool Offers::find_at_random(ProcessId owner, const Table<ProcessId, RandomState>& random_state) {
+Bits Offers::having(std::size_t word, Bits among, CandidateFilter wanted) {
+  for (const ProcessId owner : members_of<ProcessId>(word, among))
+    among ^= find(owner, wanted) ? 0 : bit_of(owner);
+  return among;
+}
+
+void Offers::offer_first(ProcessId owner, CandidateFilter wanted) {
+  if (find(owner, wanted)) offer(owner);
+}
+
+void Offers::offer_at_random(ProcessId owner, const RandomStates& random_state) {
   const Draw draw = random_state[owner].generator.next();
   const std::span<const Request> requests = table_.of(owner);
   const auto leads = [&](const Request& request) { return is_offerable(plan_.network.edges[request.edge]); };
@@ -155,7 +168,7 @@ bool Offers::find_at_random(ProcessId owner, const Table<ProcessId, RandomState>
   const auto rotation = [&](ProcessId listener, std::size_t count) {
     return listener ? random_state[listener].generator.next().listening_edge(count) : draw.listener(count);
   };
-  return search(owner, {}, std::cref(rotation), start - requests.begin());
+  if (search(owner, {}, std::cref(rotation), start - requests.begin())) offer(owner);
 }
 
 bool Offers::search(ProcessId owner, const Candidates::Filter& filter,

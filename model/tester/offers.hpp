@@ -26,7 +26,7 @@ struct Offer {
 };
 
 /// Applies each owner's policy to its candidates.
-class Offers final : CandidateSource {
+class Offers {
  public:
   Offers(const Plan& plan, Interpreter& interpreter, std::uint64_t seed);
 
@@ -57,16 +57,23 @@ class Offers final : CandidateSource {
   NonEagerPolicies& non_eager() { return non_eager_; }
   const NonEagerPolicies& non_eager() const { return non_eager_; }
 
+  // The CandidateSource of the non-eager policies.
+  Bits owners(std::size_t word) const { return table_.owners().word(word); }
+  Bits having(std::size_t word, Bits among, CandidateFilter wanted);
+  Bits moved(std::size_t /*word*/) const { return ~Bits{0}; }
+  LocationId location(ProcessId process) const;
+  void offer_first(ProcessId owner, CandidateFilter wanted);
+  void offer_at_random(ProcessId owner, const RandomStates& random_state);
+
  private:
   void find_urgent();
   void offer_timed_steps(Tick now);
   void offer_environment_steps(Tick now);
   bool find_step(std::size_t position);
   void add_offer(ProcessId owner, const Transition& transition, bool broken);
-  bool find(ProcessId owner, CandidateFilter wanted) override;
-  bool find_at_random(ProcessId owner, const Table<ProcessId, RandomState>& random_state) override;
-  void offer(ProcessId owner) override;
-  LocationId location(ProcessId process) const override;
+  /// Offers what was last found.
+  void offer(ProcessId owner);
+  bool find(ProcessId owner, CandidateFilter wanted);
   /// Finds an owner's first candidate that may be offered, starting at its request `start`.
   bool search(ProcessId owner, const Candidates::Filter& filter,
               const Synchronisations::Rotation& rotation = {}, std::size_t start = 0);

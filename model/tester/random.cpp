@@ -60,23 +60,6 @@ Draw Draw::first(std::uint64_t seed, ProcessId process) {
   return {mix(mix(seed) + static_cast<std::uint64_t>(process.index)) | 1U};
 }
 
-Draw Draw::next() const {
-  std::uint64_t x = bits;
-  x ^= x << 13U;
-  x ^= x >> 7U;
-  x ^= x << 17U;
-  return {x};
-}
-
-std::int64_t Draw::nap(std::int64_t patience) const {
-  const auto up_to = [&](std::uint64_t limit) {
-    return static_cast<std::int64_t>((bits >> mode_bits) & (limit - 1)) + 1;
-  };
-  if (mode() < short_nap_mode) return 0;
-  if (mode() == short_nap_mode) return up_to(short_nap);
-  return mode() == any_nap_mode ? up_to(patience) : patience;
-}
-
 RandomPlan::RandomPlan(const Dependencies& dependencies, std::int64_t resolution) {
   const Network& network = dependencies.network;
   const Table<SymbolId, std::int64_t> by_symbol = largest_bounds_by_symbol(dependencies);

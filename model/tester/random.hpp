@@ -29,13 +29,23 @@ struct Draw {
 
   /// The state of a process's generator after reset. It is never 0.
   static Draw first(std::uint64_t seed, ProcessId process);
-  Draw next() const;
+  Draw next() const {
+    std::uint64_t x = bits;
+    x ^= x << 13U;
+    x ^= x >> 7U;
+    x ^= x << 17U;
+    return {x};
+  }
 
   /// True if this draw makes the process offer.
   /// An urged process, at the end of a time window, does so more often.
   bool acts(bool urged) const { return mode() < (urged ? urged_modes : acting_modes); }
   /// The ticks that a process which is not urged and does not act will wait; with 0 it passes one round.
-  std::int64_t nap(std::int64_t patience) const;
+  std::int64_t nap(std::int64_t patience) const {
+    const std::int64_t longest = mode() == short_nap_mode ? short_nap : patience;
+    const std::int64_t drawn = (static_cast<std::int64_t>(bits >> mode_bits) & (longest - 1)) + 1;
+    return mode() < short_nap_mode ? 0 : mode() <= any_nap_mode ? drawn : patience;
+  }
 
   /// Each of these picks one of `count` things, from bits of its own.
   std::size_t edge(std::size_t count) const { return pick(edge_bit, count); }

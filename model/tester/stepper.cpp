@@ -22,7 +22,7 @@ const Decision& Stepper::decide(bool has_room) {
     const LocationId location = state.location(plan_.network.processes[process]);
     alarms_.set(process.index, raise_requests(plan_, interpreter_, process, location, {}, requests_));
     arbiter_.set_requests(process, requests_);
-    ++work_;
+    work_ += 1 + std::ssize(interpreter_.location(process).edges) / 8;
   }
   stale_.clear();
   const Decision& decision = arbiter_.decide(tick_from(state.now), has_room);

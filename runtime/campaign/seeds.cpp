@@ -15,7 +15,7 @@ namespace {
 /// A task that calls `work` with the options of each run. The emulator and the options must outlive it.
 os::Task seeded_task(engines::Emulator& emulator, const engines::RunOptions& options,
                      const std::function<void(std::int64_t run, const engines::RunOptions&)>& work) {
-  os::Task task{.clean_up = [&emulator] { emulator.release(); }};
+  os::Task task;
   if (options.should_stop) task.should_stop = [&options] { return options.should_stop({}); };
   task.work = [&options, work, seeded = options](std::int64_t run,
                                                  const std::function<bool()>& is_cancelled) mutable {

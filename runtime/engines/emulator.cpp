@@ -17,8 +17,7 @@ Emulator::Emulator(const Network& network, Settings settings, std::vector<Query>
                    Compile compile)
     : queries_(std::move(queries)),
       engine_(engine),
-      parts_(std::make_unique<Parts>(network, std::move(settings), queries_,
-                                     engine == Engine::native ? compile : Compile::never)) {}
+      parts_(std::make_unique<Parts>(network, std::move(settings), queries_, compile)) {}
 
 Emulator::~Emulator() = default;
 
@@ -33,8 +32,6 @@ RunResult Emulator::run(const RunOptions& options) {
 std::int64_t Emulator::find_divider(const RunOptions& options) {
   return engines::find_divider(plan(), options, parts_->jit);
 }
-
-void Emulator::release() { parts_->jit.release(); }
 
 std::string Emulator::note() const {
   const std::string& obstacle = parts_->jit.obstacle();

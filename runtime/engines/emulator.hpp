@@ -24,10 +24,6 @@ class Emulator {
   /// Returns the smallest divider that has room for every round of this run; see `find_divider` in run.hpp.
   std::int64_t find_divider(const RunOptions& options);
 
-  /// Drops the machine code, and kills the C++ compiler if this process started one. A process that exits
-  /// without running destructors calls this first.
-  void release();
-
   /// A message that says why the JIT could not compile the network; empty if nothing prevented it.
   std::string note() const;
 

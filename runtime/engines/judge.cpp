@@ -77,6 +77,15 @@ void Judge::reconsider_deadlock(StateView& view) {
   }
 }
 
+Tick Judge::due() const {
+  Instant first = Instant::never();
+  for (const Case& item : cases_) {
+    if (item.open)
+      first = std::min(first, std::holds_alternative<Extremum>(item.query->form) ? Instant{0} : item.due);
+  }
+  return tick_from(first);
+}
+
 bool Judge::has_obligations() const { return std::any_of(cases_.begin(), cases_.end(), awaits_response); }
 
 void Judge::on_timelock(Instant now) {

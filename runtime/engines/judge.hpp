@@ -39,6 +39,9 @@ class Judge {
   /// as false.
   void reconsider_deadlock(StateView& view);
 
+  /// The first tick in which `after_delay` has something to judge, unless a step comes first.
+  Tick due() const;
+
   bool has_obligations() const;
   /// Records a timelock, which violates every deadline that still waits for its response.
   void on_timelock(Instant now);

@@ -109,7 +109,6 @@ bool send(int pipe, const void* data, std::size_t size) {
                                 int pipe) noexcept {
   if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) _exit(EXIT_FAILURE);
   Message message = serve(task, queue);
-  if (task.clean_up) task.clean_up();
   message.header.length = message.text.size();
   const bool sent =
       send(pipe, &message.header, sizeof(Header)) && send(pipe, message.text.data(), message.text.size());

@@ -30,13 +30,11 @@ struct Task {
   /// Returns true to end the task early. It is polled in this process and in the workers.
   std::function<bool()> should_stop = [] { return false; };
 
-  // These three are called in a worker, so what they change stays there.
+  // These two are called in a worker, so what they change stays there.
   /// Does one run. It should end early once `is_cancelled` gives true.
   std::function<void(std::int64_t run, const std::function<bool()>& is_cancelled)> work;
   /// Gives the worker's results when it has done its last run.
   std::function<std::string()> results;
-  /// Cleans up however the worker ends, since a worker runs no destructors.
-  std::function<void()> clean_up;
 
   /// Called in this process, with the results of each worker.
   std::function<void(const std::string&)> collect;

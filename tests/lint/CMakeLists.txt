@@ -2,7 +2,7 @@ taemu_script_test(SkipCheck skips_test)
 
 # Some C++ files are compiled only while taemu or the benchmark runs. This library is never linked: it puts them under
 # the compiler's warnings and clang-tidy.
-add_library(harnesses OBJECT prelude.cpp)
+add_library(harnesses OBJECT)
 set_target_properties(harnesses PROPERTIES UNITY_BUILD OFF)
 target_include_directories(harnesses PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(harnesses PRIVATE -O0)

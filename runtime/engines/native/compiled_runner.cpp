@@ -6,8 +6,6 @@
 namespace taemu::engines {
 namespace {
 
-/// The work in one batch: enough to pay for the snapshot of the registers, and cheap enough to run again.
-constexpr std::int64_t batch_work = 4096;
 /// A compiled run with less work than this was not worth the switch from the interpreter.
 constexpr std::int64_t worthwhile_work = 64;
 constexpr std::int64_t longest_pause = 4096;
@@ -17,7 +15,7 @@ constexpr std::int64_t longest_pause = 4096;
 Tick CompiledRunner::run_compiled(Tick next, Tick until, BatchObserver& batch_observer) {
   const std::int64_t work = stepper_.work() - std::exchange(counted_, stepper_.work());
   if (next >= until || pause_left_-- > 0) return next;
-  Kernel* kernel = jit_.poll(work, options_, tick_from(stepper_.interpreter().state().now));
+  Kernel* kernel = jit_.kernel_after(work);
   if (kernel == nullptr) return next;
 
   kernel->load(stepper_);
@@ -25,7 +23,7 @@ Tick CompiledRunner::run_compiled(Tick next, Tick until, BatchObserver& batch_ob
   std::int64_t done = 0;
   while (next_ < until) {
     const Tick first = next_;
-    kernel->mark();
+    kernel->mark(batch_observer.step_observer());
     batch_observer.mark();
     try {
       run_batch(*kernel, batch_observer, until);
@@ -47,10 +45,9 @@ Tick CompiledRunner::run_compiled(Tick next, Tick until, BatchObserver& batch_ob
 }
 
 void CompiledRunner::run_batch(Kernel& kernel, BatchObserver& batch_observer, Tick until) {
-  StepObserver* const step_observer = batch_observer.step_observer();
-  while (next_ < until && kernel.work() < batch_work) {
+  while (next_ < until && kernel.work() < kernel.batch_work()) {
     last_ = next_;
-    next_ = batch_observer.on_tick(last_, kernel.run_tick(last_, max_rounds_, step_observer));
+    next_ = batch_observer.on_tick(last_, kernel.run_tick(last_, max_rounds_));
   }
 }
 

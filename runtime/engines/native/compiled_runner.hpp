@@ -28,8 +28,8 @@ class BatchObserver {
 /// deoptimising early.
 class CompiledRunner {
  public:
-  CompiledRunner(Jit& jit, Stepper& stepper, const RunOptions& options, std::int64_t max_rounds)
-      : jit_(jit), stepper_(stepper), options_(options), max_rounds_(max_rounds) {}
+  CompiledRunner(Jit& jit, Stepper& stepper, std::int64_t max_rounds)
+      : jit_(jit), stepper_(stepper), max_rounds_(max_rounds) {}
 
   /// Runs ticks from `next` up to, but not including, `until` on the kernel, as far as it can. Returns the
   /// next tick for the interpreter. Call it after an interpreted tick, with no fault so far.
@@ -41,7 +41,6 @@ class CompiledRunner {
 
   Jit& jit_;
   Stepper& stepper_;
-  const RunOptions& options_;
   std::int64_t max_rounds_;
   std::int64_t counted_ = 0;  // the stepper's work at the last call
   Tick next_;

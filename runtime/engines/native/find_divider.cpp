@@ -50,7 +50,7 @@ struct RoundCounter final : BatchObserver {
 
 std::int64_t find_divider(const Plan& plan, const RunOptions& options, Jit& jit) {
   Stepper stepper(plan, options.seed);
-  CompiledRunner runner(jit, stepper, options, suspicious_rounds);
+  CompiledRunner runner(jit, stepper, suspicious_rounds);
   RoundCounter counter(options);
   for (Tick tick{0}; tick.count < options.ticks && !counter.stopped;) {
     stepper.go_to(tick);

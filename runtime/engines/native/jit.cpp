@@ -1,21 +1,14 @@
 #include "runtime/engines/native/jit.hpp"
 
-#include <chrono>
-#include <optional>
-#include <thread>
-
-#include "runtime/engines/native/codegen/compilation.hpp"
-#include "runtime/engines/native/codegen/source.hpp"
 #include "runtime/engines/native/kernel.hpp"
 
 namespace taemu::engines {
 namespace {
 
-// A unit of work takes the interpreter about half a microsecond. Writing the source takes longer the more
-// edges there are, and a run must have outlasted that several times.
-constexpr std::int64_t least_work = 20'000;
-constexpr std::int64_t work_per_edge = 100;
-constexpr std::int64_t work_between_polls = 10'000;
+// A unit of work takes the interpreter about a third of a microsecond. The analysis of the network takes
+// longer the more edges there are, and a run must have outlasted that.
+constexpr std::int64_t least_work = 2000;
+constexpr std::int64_t work_per_edge = 10;
 
 }  // namespace
 
@@ -23,45 +16,33 @@ struct Jit::Parts {
   Parts(const Plan& plan, std::span<const Query> queries) : code_plan(plan, queries) {}
 
   CodePlan code_plan;
-  Compilation compilation{source_of(code_plan)};
-  std::optional<Kernel> kernel;
+  Kernel kernel{code_plan};
 };
 
 Jit::Jit(const Plan& plan, std::span<const Query> queries, Compile compile)
     : plan_(plan),
       queries_(queries),
       compile_(compile),
-      work_until_poll_(
-          compile == Compile::first ? 0 : least_work + work_per_edge * std::ssize(plan.network.edges)) {}
+      work_left_(compile == Compile::first ? 0
+                                           : least_work + work_per_edge * std::ssize(plan.network.edges)) {
+  using enum CompiledExpressions::When;
+  if (compile != Compile::automatic)
+    plan.dependencies.code->compile_when(compile == Compile::first ? after_one_use : never);
+}
 
 Jit::~Jit() = default;
 
-Kernel* Jit::poll(std::int64_t work, const RunOptions& options, Tick tick) {
-  work_until_poll_ -= work;
-  while (!parts_ || !parts_->kernel) {
-    if (compile_ == Compile::never || !obstacle_.empty() || work_until_poll_ > 0) return nullptr;
-    if (compile_ != Compile::first) {
-      work_until_poll_ = work_between_polls;
-    } else if (parts_) {
-      if (options.should_stop && options.should_stop(tick)) return nullptr;
-      std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    }
-    advance();
-  }
-  return &*parts_->kernel;
-}
-
-void Jit::release() { parts_.reset(); }
-
-void Jit::advance() {
+Kernel* Jit::kernel_after(std::int64_t work) {
+  if (compile_ == Compile::never || !obstacle().empty() || (work_left_ -= work) > 0) return nullptr;
   try {
     if (!parts_) parts_ = std::make_unique<Parts>(plan_, queries_);
-    if (const machine::Code* code = parts_->compilation.poll())
-      parts_->kernel.emplace(parts_->code_plan, *code);
-  } catch (const CompileFailure& cause) {
+    return &parts_->kernel;
+  } catch (const jit::CompileFailure& cause) {
     obstacle_ = cause.what();
-    parts_.reset();
+    return nullptr;
   }
 }
+
+const std::string& Jit::obstacle() const { return parts_ ? parts_->kernel.obstacle() : obstacle_; }
 
 }  // namespace taemu::engines

@@ -6,37 +6,34 @@
 namespace taemu::engines {
 namespace {
 
-/// Limits on the work and the log since `mark`. Past either the kernel deoptimises, because only the
-/// interpreter can be interrupted within a tick.
+/// The limit on the work since `mark`. Past it the kernel deoptimises, because only the interpreter can be
+/// interrupted within a tick.
 constexpr std::int64_t max_work = 1 << 20;
-constexpr std::size_t max_logged = 1 << 22;
+constexpr std::int64_t least_batch_work = 4096;
+/// A batch of a large state is longer, so that the snapshot takes a small part of it.
+constexpr std::int64_t bytes_per_batch_work = 16;
 
-/// Steps of evaluation that take about as long as a round.
-constexpr std::int64_t steps_per_work = 64;
+// Each of these takes about as long as a round.
+constexpr std::uint64_t steps_per_work = 64;
+constexpr std::uint64_t edges_per_work = 8;
 
 }  // namespace
 
-Kernel::Kernel(const CodePlan& code_plan, const machine::Code& code)
+Kernel::Kernel(const CodePlan& code_plan)
     : code_plan_(code_plan),
       plan_(code_plan.plan),
-      map_(code_plan.map),
-      words_(code_plan.process_words),
-      state_(code_plan, code),
+      state_(code_plan),
       search_(code_plan, state_),
       non_eager_(plan_, 0),
       alarms_(plan_.network.processes.size()),
-      eager_(plan_.network.processes.size()),
-      touched_(words_),
-      marked_non_eager_(non_eager_),
-      owners_(plan_.network.processes.size()),
-      fused_(words_),
-      was_served_(words_) {
+      words_(memory_.processes.size()),
+      batch_work_(
+          std::clamp(std::ssize(memory_.registers()) / bytes_per_batch_work, least_batch_work, max_work / 2)),
+      marked_non_eager_(non_eager_) {
   for (const ProcessId process : plan_.network.processes.ids())
-    eager_.assign(process, plan_.settings.policies[process] == Policy::eager);
-  state_.context.host = this;
-  state_.context.stepped = [](machine::Context& context, const std::int32_t* first) {
-    static_cast<Kernel*>(context.host)->report_step(first);
-  };
+    words_[word_of(process)].eager |= plan_.settings.policies[process] == Policy::eager ? bit_of(process) : 0;
+  state_.code.on_watched_step = [this](const LogEntry* first) { report_step(first); };
+  grow_log();
 }
 
 void Kernel::load(Stepper& stepper) {
@@ -44,175 +41,189 @@ void Kernel::load(Stepper& stepper) {
   non_eager_ = stepper.arbiter().offers().non_eager();
 }
 
-void Kernel::store(Stepper& stepper) const {
-  stepper.assume(state_.state(), state_.set_at(map_.served), non_eager_);
-}
+void Kernel::store(Stepper& stepper) const { stepper.assume(state_.state(), state_.served(), non_eager_); }
 
-void Kernel::mark() {
-  marked_memory_ = state_.memory;
+void Kernel::mark(StepObserver* step_observer) {
+  step_observer_ = step_observer;
+  observer_due_ = step_observer != nullptr ? Tick{0} : Tick::never();
+  memory_.header->log = log_.data();
+  marked_registers_.assign(memory_.registers().begin(), memory_.registers().end());
   marked_non_eager_ = non_eager_;
-  state_.context.log = log_.data();
   rounds_.clear();
   work_ = 0;
 }
 
 void Kernel::rewind() {
-  std::copy(marked_memory_.begin(), marked_memory_.end(), state_.memory.begin());
+  std::copy(marked_registers_.begin(), marked_registers_.end(), memory_.registers().begin());
   non_eager_ = marked_non_eager_;
   // Recomputing every process's requests also renews their alarms.
   state_.mark_all_stale();
 }
 
-Kernel::Closed Kernel::run_tick(Tick tick, std::int64_t max_rounds, StepObserver* step_observer) {
-  step_observer_ = step_observer;
-  state_.set_now(instant_of(tick));
-  while (alarms_.next() <= tick) state_.set(map_.stale, alarms_.pop());
+[[gnu::flatten]] Kernel::Closed Kernel::run_tick(Tick tick, std::int64_t max_rounds) {
+  MachineContext& context = state_.context;
+  context.now = instant_of(tick);
+  while (alarms_.next() <= tick) {
+    const ProcessId woken(static_cast<std::int64_t>(alarms_.pop()));
+    memory_.processes[word_of(woken)].stale |= bit_of(woken);
+  }
   for (std::int64_t index = 0;; ++index) {
+    // All of a round's evaluations share the limit that the interpreter sets on each.
+    context.steps_left = max_evaluation_steps;
     const bool has_room = index + 1 < max_rounds;
-    start_round(tick, index);
-    collect(tick, has_room);
-    bool fires = has_room && grant_fairly();
-    if (!fires && count_ == 0 && plan_.random) {
-      non_eager_.force_offers(*this);
-      fires = has_room && grant_fairly();
+    const bool any_owner = raise_requests();
+    if (tick >= observer_due_) observer_due_ = step_observer_->on_round(state_, tick, index);
+
+    context.stable_until = Instant::never();
+    offers_.clear();
+    bool fires =
+        (any_owner || !plan_.all_eager) && collect(tick, has_room) && has_room && grant_fairly(tick, index);
+    if (plan_.random) {
+      if (!fires && offers_.empty()) {
+        non_eager_.force_offers(*this);
+        fires = has_room && !offers_.empty() && grant_fairly(tick, index);
+      }
+      non_eager_.clock();
     }
-    if (plan_.random) non_eager_.clock();
-    work_ += 1 + (max_evaluation_steps - state_.memory[machine::budget_word]) / steps_per_work;
-    if (!fires) return {index + 1, count_ > 0, close(tick, count_ > 0)};
+    work_ += 1 + static_cast<std::uint64_t>(max_evaluation_steps - context.steps_left) / steps_per_work;
+    if (!fires) return {index + 1, !offers_.empty(), close(tick, !offers_.empty())};
+    if (work_ > max_work) throw Deoptimise();
   }
 }
 
-void Kernel::start_round(Tick tick, std::int64_t index) {
-  const std::int32_t start = logged();
-  const std::size_t needed = start + 2 * plan_.network.processes.size();
-  if (work_ > max_work || needed > max_logged) throw Deoptimise();
-  if (needed > log_.size()) {
-    log_.resize(2 * needed);
-    state_.context.log = log_.data() + start;
+bool Kernel::raise_requests() {
+  Bits owners = 0;
+  Bits committed = 0;
+  for (std::size_t word = 0; word < memory_.processes.size(); ++word) {
+    ProcessBits& bits = memory_.processes[word];
+    Word& own = words_[word];
+    own.moved = std::exchange(bits.stale, 0);
+    if (const Bits stale = own.moved | (std::exchange(bits.disturbed, 0) & bits.sensitive); stale != 0) {
+      for (Bits* latch : {&bits.owners, &bits.holders, &bits.able, &bits.urged}) *latch &= ~stale;
+      own.retimed |= stale;
+      state_.code.request(word, stale);
+    }
+    owners |= bits.owners;
+    committed |= bits.committed;
   }
-  rounds_.push_back({tick, static_cast<std::int32_t>(index), start});
-
-  // All of a round's evaluations share the limit that the interpreter sets on each.
-  state_.memory[machine::budget_word] = max_evaluation_steps;
-  for (std::int32_t word = 0; word < words_; ++word) {
-    const Bits stale = state_.bits(map_.stale + word);
-    if (stale == 0) continue;
-    state_.set_bits(map_.stale + word, 0);
-    touched_[word] |= stale;
-    state_.code.request[word](state_.context, state_.memory.data(), stale);
-  }
-  if (step_observer_ != nullptr) step_observer_->on_round(state_, tick, index);
+  any_committed_ = committed != 0;
+  return owners != 0;
 }
 
-void Kernel::collect(Tick tick, bool has_room) {
-  count_ = 0;
-  state_.stable_until() = Instant::never();
-  search_.refresh();
-  const bool may_fuse = has_room && !search_.anyone_committed();
-  for (std::int32_t word = 0; word < words_; ++word) {
-    const Bits owners = state_.bits(map_.owners + word) & eager_.word(word);
-    fused_[word] = may_fuse ? owners & state_.bits(map_.fused + word) : 0;
-    for_each_bit(owners & ~fused_[word], [&](int bit) {
-      const ProcessId owner(64 * word + bit);
-      if ((has_room || count_ == 0) && search_.find(owner, CandidateFilter::any)) offer(owner);
-    });
+bool Kernel::collect(Tick tick, bool has_room) {
+  search_.refresh(any_committed_);
+  offered_edges_.clear();
+  Bits fused = 0;
+  for (std::size_t word = 0; word < memory_.processes.size(); ++word) {
+    const ProcessBits& bits = memory_.processes[word];
+    const Bits owners = bits.owners & words_[word].eager;
+    fused |= words_[word].fused = has_room && !any_committed_ ? owners & bits.fused : 0;
+    for (const ProcessId owner : members_of<ProcessId>(word, owners & ~words_[word].fused)) {
+      if (has_room || offers_.empty()) offer_first(owner, CandidateFilter::any);
+    }
   }
-  eager_count_ = count_;
-  if (plan_.all_eager) return;
-  for (std::int32_t word = 0; word < words_; ++word) owners_.set_word(word, state_.bits(map_.owners + word));
-  non_eager_.collect(*this, owners_, search_.delay_allowed(), tick);
+  any_fused_ = fused != 0;
+  eager_offers_ = offers_.size();
+  if (!plan_.all_eager) non_eager_.collect(*this, search_.delay_allowed(), tick);
+  return any_fused_ || !offers_.empty();
 }
 
 void Kernel::offer(ProcessId owner) {
-  if (count_ == offers_.size()) offers_.emplace_back();
-  Offer& offer = offers_[count_++];
-  offer.owner = owner;
-  offer.transition = search_.transition();
+  const std::span<const EdgeId> edges = search_.edges();
+  offers_.push_back(
+      {owner, static_cast<std::uint32_t>(offered_edges_.size()), static_cast<std::uint32_t>(edges.size())});
+  for (const EdgeId edge : edges) offered_edges_.push_back(edge);
 }
 
-LocationId Kernel::location(ProcessId process) const {
-  return LocationId(state_.memory[MemoryMap::cell(plan_.network.processes[process].location)]);
-}
-
-bool Kernel::grant_fairly() {
-  Bits fused = 0;
-  for (std::int32_t word = 0; word < words_; ++word) fused |= fused_[word];
-  if (fused == 0 && count_ == 0) return false;
-  if (grant_unserved()) return true;
-
-  for (std::int32_t word = 0; word < words_; ++word) {
-    was_served_[word] = state_.bits(map_.served + word);
-    fused_[word] &= was_served_[word];
-    state_.set_bits(map_.served + word, 0);
+bool Kernel::grant_fairly(Tick tick, std::int64_t index) {
+  if (memory_.header->log >= log_limit_) grow_log();
+  const std::int32_t start = logged();
+  if (!grant_unserved()) {
+    for (std::size_t word = 0; word < memory_.processes.size(); ++word) {
+      words_[word].was_served = std::exchange(memory_.processes[word].served, 0);
+      words_[word].fused &= words_[word].was_served;
+    }
+    if (!grant_unserved()) {
+      for (std::size_t word = 0; word < memory_.processes.size(); ++word)
+        memory_.processes[word].served = words_[word].was_served;
+      return false;
+    }
   }
-  if (grant_unserved()) return true;
-  for (std::int32_t word = 0; word < words_; ++word) state_.set_bits(map_.served + word, was_served_[word]);
-  return false;
+  rounds_.push_back({tick, static_cast<std::int32_t>(index), start});
+  work_ += static_cast<std::uint64_t>(logged() - start) / edges_per_work;
+  return true;
 }
 
 bool Kernel::grant_unserved() {
-  const std::int32_t* const before = state_.context.log;
-  for (std::int32_t word = 0; word < code_plan_.claims.words; ++word) {
-    state_.set_bits(map_.reads + word, 0);
-    state_.set_bits(map_.writes + word, 0);
+  const LogEntry* const before = memory_.header->log;
+  if (offers_.size() == 1 && !any_fused_) {
+    const ProcessId owner = offers_.front().owner;
+    if ((memory_.processes[word_of(owner)].served & bit_of(owner)) == 0) fire(offers_.front());
+  } else {
+    grant_in_order();
   }
+  // The first offer meets no conflict, so the log grows if there was any offer.
+  return memory_.header->log != before;
+}
+
+void Kernel::grant_in_order() {
+  memory_.claimed.front() = {};
+  for (ClaimedBits& claimed : memory_.claimed.subspan(1)) claimed = {};
   last_ = nullptr;
   // A fused offer reads only what was latched in REQUEST, so earlier grants of the round do not change it.
   std::size_t next = 0;
-  for (std::int32_t word = 0; word < words_; ++word) {
-    Bits rest = fused_[word] & ~state_.bits(map_.served + word);
-    const auto grant_fused = [&](Bits among) {
-      if ((rest & among) != 0) state_.code.grant[word](state_.context, state_.memory.data(), rest & among);
-      rest &= ~among;
-    };
-    for (; next < eager_count_ && offers_[next].owner.index / 64 == word; ++next) {
-      grant_fused((Bits{1} << (offers_[next].owner.index % 64)) - 1);
+  for (std::size_t word = 0; word < memory_.processes.size(); ++word) {
+    Bits rest = words_[word].fused & ~memory_.processes[word].served;
+    for (; next < eager_offers_ && word_of(offers_[next].owner) == word; ++next) {
+      const Bits ahead = rest & (bit_of(offers_[next].owner) - 1);
+      if (ahead != 0) state_.code.grant(word, ahead);
+      rest &= ~ahead;
       consider(offers_[next]);
     }
-    grant_fused(~Bits{0});
+    if (rest != 0) state_.code.grant(word, rest);
   }
-  for (; next < count_; ++next) consider(offers_[next]);
+  for (; next < offers_.size(); ++next) consider(offers_[next]);
   if (last_ != nullptr) fire(*last_);
-  // The first offer meets no conflict, so the log grows if there was any offer.
-  return state_.context.log != before;
 }
 
-void Kernel::consider(const Offer& offer) {
-  if (state_.test(map_.served, offer.owner.index)) return;
-  std::span<const EdgeId> counted = offer.transition.edges;
+[[gnu::noinline]] void Kernel::consider(const Offer& offer) {
+  if ((memory_.processes[word_of(offer.owner)].served & bit_of(offer.owner)) != 0) return;
+  std::span<const EdgeId> counted = edges_of(offer);
   if (code_plan_.edges[counted.front()].broadcasts) counted = counted.first(1);
-  Bits clash = 0;
-  bool enters_committed = false;
-  for (const EdgeId edge : counted) {
-    enters_committed |= code_plan_.edges[edge].enters_committed;
-    for (const Claim& claim : code_plan_.claims.of_edge[edge]) {
-      clash |= (state_.bits(map_.reads + claim.word) & claim.writes) |
-               (state_.bits(map_.writes + claim.word) & (claim.reads | claim.writes));
-    }
-  }
-  for (const EdgeId edge : counted) {
-    for (const Claim& claim : code_plan_.claims.of_edge[edge]) {
-      state_.set_bits(map_.reads + claim.word, state_.bits(map_.reads + claim.word) | claim.reads);
-      state_.set_bits(map_.writes + claim.word, state_.bits(map_.writes + claim.word) | claim.writes);
-    }
-  }
-  if (clash != 0) return;
-  if (enters_committed) {
+  if (!claim(counted)) return;
+  if (std::any_of(counted.begin(), counted.end(),
+                  [&](EdgeId edge) { return code_plan_.edges[edge].enters_committed; })) {
     last_ = &offer;
   } else {
     fire(offer);
   }
 }
 
-void Kernel::fire(const Offer& offer) {
-  const std::int32_t* const first = state_.context.log;
+bool Kernel::claim(std::span<const EdgeId> edges) {
+  Bits clash = 0;
+  for (const EdgeId edge : edges) {
+    for (const auto& [word, reads, writes] : code_plan_.claims.of_edge[edge])
+      clash |= (memory_.claimed[word].touched & writes) | (memory_.claimed[word].written & reads);
+  }
+  for (const EdgeId edge : edges) {
+    for (const auto& [word, reads, writes] : code_plan_.claims.of_edge[edge]) {
+      memory_.claimed[word].touched |= reads | writes;
+      memory_.claimed[word].written |= writes;
+    }
+  }
+  return clash == 0;
+}
+
+[[gnu::noinline]] void Kernel::fire(const Offer& offer) {
+  const LogEntry* const first = memory_.header->log;
+  const std::span<const EdgeId> edges = edges_of(offer);
   bool watched = false;
-  for (const EdgeId edge : offer.transition.edges) {
-    state_.code.take[edge.index](state_.context, state_.memory.data());
+  for (const EdgeId edge : edges) {
+    state_.code.take(edge);
     watched |= code_plan_.edges[edge].watched;
   }
-  state_.set(map_.served, offer.owner.index);
-  if (plan_.random) non_eager_.note_grant(offer.transition);
+  memory_.processes[word_of(offer.owner)].served |= bit_of(offer.owner);
+  if (plan_.random && code_plan_.edges[edges.front()].broadcasts) non_eager_.note_broadcast(edges);
   if (plan_.dependencies.has_stopwatches) {
     for (const CellId clock : state_.follow_rates()) {
       if (step_observer_ != nullptr) step_observer_->on_write(state_, only(clock));
@@ -222,26 +233,40 @@ void Kernel::fire(const Offer& offer) {
   if (watched) report_step(first);
 }
 
-void Kernel::report_step(const std::int32_t* first) {
+[[gnu::noinline]] void Kernel::report_step(const LogEntry* first) {
   if (step_observer_ == nullptr) return;
-  for (const std::int32_t* entry = first; entry != state_.context.log; ++entry) {
-    if (*entry < 0) continue;
-    for (const IdRange<CellId> cells : code_plan_.edges[EdgeId(*entry)].watched_writes)
+  for (const LogEntry entry : std::span<const LogEntry>(first, memory_.header->log)) {
+    if (entry < 0) continue;
+    for (const IdRange<CellId> cells : code_plan_.edges[EdgeId(entry)].watched_writes)
       step_observer_->on_write(state_, cells);
   }
   step_observer_->on_step(state_, state_.channel(EdgeId(*first)));
+  observer_due_ = Tick{0};
 }
 
 Tick Kernel::close(Tick tick, bool slips) {
   if (!search_.delay_allowed()) throw Deoptimise();
-  for (std::int32_t word = 0; word < words_; ++word) {
-    if (!slips) state_.set_bits(map_.served + word, 0);
-    for_each_bit(std::exchange(touched_[word], 0), [&](int bit) {
-      const std::int32_t process = 64 * word + bit;
-      alarms_.set(process, tick_from({state_.memory[map_.alarms + process]}));
-    });
+  for (std::size_t word = 0; word < memory_.processes.size(); ++word) {
+    ProcessBits& bits = memory_.processes[word];
+    Word& own = words_[word];
+    if (!slips) bits.served = 0;
+    const Bits changed = std::exchange(own.retimed, 0) & (bits.timed | own.armed);
+    own.armed = bits.timed;
+    for (const ProcessId process : members_of<ProcessId>(word, changed)) {
+      const bool is_timed = (bits.timed & bit_of(process)) != 0;
+      alarms_.set(process.index, tick_from(is_timed ? memory_.alarms[process.index] : Instant::never()));
+    }
   }
   return slips ? tick + 1 : std::min({alarms_.next(), non_eager_.due(), tick_from(state_.stable_until())});
+}
+
+[[gnu::noinline]] void Kernel::grow_log() {
+  // In a round, each process may log an edge and a channel.
+  const std::size_t room = 2 * plan_.network.processes.size();
+  const std::int32_t used = logged();
+  log_.resize(2 * (used + room) + least_batch_work);
+  memory_.header->log = log_.data() + used;
+  log_limit_ = log_.data() + (log_.size() - room);
 }
 
 std::vector<Kernel::Fired> Kernel::last_fired(std::size_t most) const {

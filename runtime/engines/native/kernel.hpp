@@ -13,8 +13,9 @@ class StepObserver {
  public:
   virtual ~StepObserver() = default;
 
-  /// Called before a round writes anything.
-  virtual void on_round(StateView& view, Tick tick, std::int64_t index) = 0;
+  /// Called before a round writes anything. Returns the first tick in which it must be called again, unless
+  /// `on_step` comes first.
+  virtual Tick on_round(StateView& view, Tick tick, std::int64_t index) = 0;
   /// Called for a transition that may affect a query: `on_write` for each range of cells that it may have
   /// written, and then `on_step` with its channel.
   virtual void on_write(StateView& view, IdRange<CellId> cells) = 0;
@@ -23,13 +24,13 @@ class StepObserver {
 
 /// Runs the tester round by round on machine code: the fast path for ticks in which nothing goes wrong. It
 /// does what Stepper does, and throws Deoptimise wherever Stepper would find a fault or an error.
-class Kernel final : CandidateSource {
+class Kernel {
  public:
   /// The outcome of one tick.
   struct Closed {
     std::int64_t rounds = 0;
     bool slips = false;
-    Tick due;  // the next tick in which anything can happen
+    Tick due;  // nothing can happen before this tick
   };
 
   /// A transition in the log.
@@ -39,87 +40,119 @@ class Kernel final : CandidateSource {
     Transition transition;
   };
 
-  Kernel(const CodePlan& code_plan, const machine::Code& code);
+  /// Throws jit::CompileFailure.
+  explicit Kernel(const CodePlan& code_plan);
 
   /// `load` copies the state from the stepper, and `store` copies it back, between two ticks. The stepper
   /// must have no fault.
   void load(Stepper& stepper);
   void store(Stepper& stepper) const;
 
-  /// `mark` takes a snapshot of the registers and empties the log. `rewind` restores that snapshot; call
-  /// `mark` again before the next tick.
-  void mark();
+  /// `mark` takes a snapshot of the registers and empties the log, for a batch of ticks with this observer,
+  /// which may be null. `rewind` restores that snapshot; call `mark` again before the next tick.
+  void mark(StepObserver* step_observer);
   void rewind();
 
-  Closed run_tick(Tick tick, std::int64_t max_rounds, StepObserver* step_observer);
+  Closed run_tick(Tick tick, std::int64_t max_rounds);
 
   /// A measure of the time spent since `mark`: about one for each round.
   std::int64_t work() const { return work_; }
+  /// The work in one batch: enough to pay for the snapshot, and cheap enough to run again.
+  std::int64_t batch_work() const { return batch_work_; }
   /// Up to `most` of the last transitions since `mark`, oldest first.
   std::vector<Fired> last_fired(std::size_t most) const;
   /// How often the edge has fired since `load`.
-  std::int64_t taken(EdgeId edge) const { return state_.memory[map_.taken + edge.index]; }
+  std::int64_t taken(EdgeId edge) const { return memory_.taken[edge.index]; }
+  /// Why a part of the network could not be compiled; empty if all could.
+  const std::string& obstacle() const { return state_.code.obstacle(); }
+
+  // The CandidateSource of the non-eager policies.
+  Bits owners(std::size_t word) const { return memory_.processes[word].owners; }
+  Bits having(std::size_t word, Bits among, CandidateFilter wanted) {
+    return search_.having(word, among, wanted);
+  }
+  Bits moved(std::size_t word) const { return words_[word].moved; }
+  LocationId location(ProcessId process) const { return state_.location(process); }
+  void offer_first(ProcessId owner, CandidateFilter wanted) {
+    if (search_.find(owner, wanted)) offer(owner);
+  }
+  void offer_at_random(ProcessId owner, const RandomStates& random_states) {
+    if (search_.find_at_random(owner, random_states)) offer(owner);
+  }
 
  private:
-  using Bits = machine::Bits;
+  using LogEntry = MachineMemory::LogEntry;
 
   struct LoggedRound {
     Tick tick;
     std::int32_t index = 0;
     std::int32_t start = 0;
   };
-
+  /// An offer that is not fused.
   struct Offer {
     ProcessId owner;
-    Transition transition;
+    std::uint32_t first = 0;  // of its edges, in `offered_edges_`
+    std::uint32_t count = 0;
+  };
+  /// Sets of 64 processes that machine code does not use.
+  struct Word {
+    Bits eager = 0;
+    Bits moved = 0;    // perhaps, in the last round
+    Bits retimed = 0;  // their alarms in memory may be newer than those in `alarms_`
+    Bits armed = 0;    // they may have an alarm in `alarms_`
+    Bits fused = 0;    // the owners whose offers machine code makes in this round
+    Bits was_served = 0;
   };
 
-  bool find(ProcessId owner, CandidateFilter wanted) override { return search_.find(owner, wanted); }
-  bool find_at_random(ProcessId owner, const Table<ProcessId, RandomState>& random_state) override {
-    return search_.find_at_random(owner, random_state);
-  }
-  void offer(ProcessId owner) override;
-  LocationId location(ProcessId process) const override;
-
-  void start_round(Tick tick, std::int64_t index);
-  /// Finds the offers that are not fused. With no room for grants, one eager offer is as good as all.
-  void collect(Tick tick, bool has_room);
+  /// Runs COMPARE and REQUEST. Returns false if no process is an owner.
+  bool raise_requests();
+  /// Finds the offers that are not fused. With no room for grants, one eager offer is as good as all. Returns
+  /// false if there can be no offer.
+  bool collect(Tick tick, bool has_room);
+  void offer(ProcessId owner);
   /// Grants and fires the round's offers, unserved processes first. Returns false, and changes nothing, if
   /// there is no offer.
-  bool grant_fairly();
+  bool grant_fairly(Tick tick, std::int64_t index);
   bool grant_unserved();
+  void grant_in_order();
   void consider(const Offer& offer);
+  /// Adds an offer's claims to the round's. Returns false if they conflict.
+  bool claim(std::span<const EdgeId> edges);
   void fire(const Offer& offer);
   /// Reports the transition whose log entries start at `first` to the step observer.
-  void report_step(const std::int32_t* first);
+  void report_step(const LogEntry* first);
   Tick close(Tick tick, bool slips);
-  std::int32_t logged() const { return static_cast<std::int32_t>(state_.context.log - log_.data()); }
+  void grow_log();
+  std::int32_t logged() const { return static_cast<std::int32_t>(memory_.header->log - log_.data()); }
+  std::span<const EdgeId> edges_of(const Offer& offer) const {
+    return {offered_edges_.data() + offer.first, offer.count};
+  }
 
   const CodePlan& code_plan_;
   const Plan& plan_;
-  const MemoryMap& map_;
-  const std::int32_t words_;  // of processes
   MachineState state_;
+  MachineMemory& memory_ = state_.memory;
   Search search_;
   NonEagerPolicies non_eager_;
   AlarmQueue alarms_;
-  IdSet<ProcessId> eager_;
-  std::vector<Bits> touched_;  // their alarms in memory are newer than those in `alarms_`
+  std::vector<Word> words_;
   StepObserver* step_observer_ = nullptr;
+  Tick observer_due_;
   std::int64_t work_ = 0;
+  std::int64_t batch_work_;
 
-  std::vector<machine::Word> marked_memory_;
+  std::vector<std::byte> marked_registers_;
   NonEagerPolicies marked_non_eager_;
-  std::vector<std::int32_t> log_;
-  std::vector<LoggedRound> rounds_;
+  std::vector<LogEntry> log_;
+  const LogEntry* log_limit_ = nullptr;  // a round that starts before this has room
+  std::vector<LoggedRound> rounds_;      // those that granted
 
   // The current round.
-  IdSet<ProcessId> owners_;
-  std::vector<Bits> fused_;
-  std::vector<Bits> was_served_;
-  std::vector<Offer> offers_;  // kept past `count_`, for their storage
-  std::size_t count_ = 0;
-  std::size_t eager_count_ = 0;
+  bool any_committed_ = false;
+  bool any_fused_ = false;
+  std::vector<Offer> offers_;
+  std::vector<EdgeId> offered_edges_;
+  std::size_t eager_offers_ = 0;
   const Offer* last_ = nullptr;  // the grant that enters a committed location, which fires last
 };
 

@@ -2,37 +2,27 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include "model/network/walk.hpp"
 
 namespace taemu::engines {
-namespace {
 
-/// A trial that writes more often than this is left to the interpreter.
-constexpr std::size_t max_trial_writes = 1 << 14;
-
-}  // namespace
-
-MachineState::MachineState(const CodePlan& code_plan, const machine::Code& compiled)
-    : code(compiled),
-      map(code_plan.map),
-      memory(map.size),
+MachineState::MachineState(const CodePlan& code_plan)
+    : memory(code_plan),
+      code(code_plan, memory),
       code_plan_(code_plan),
       network_(code_plan.network),
-      undo_(max_trial_writes + network_.processes.size()),
-      reading_of_(network_.expressions.size()) {
-  context.memory = memory.data();
-  context.memory_end = memory.data() + memory.size();
-  context.undo_end = undo_.data() + max_trial_writes;
-  context.deoptimise = [] { throw Deoptimise(); };
-  for (std::size_t i = 0; i < code_plan.readings.size(); ++i) {
-    if (const auto* expression = std::get_if<ExprId>(&code_plan.readings[i])) reading_of_[*expression] = i;
-  }
+      stopped_(network_.cells.size()) {
+  for (const EdgeId edge : network_.edges.ids())
+    memory.channels[edge.index] = code_plan.edges[edge].channel.index;
   std::set<CellId> stoppable;
-  for (const Process& process : network_.processes) {
-    for (const Location& location : process.locations) {
-      for (const Rate& rate : location.rates)
+  for (const ProcessId id : network_.processes.ids()) {
+    const Process& process = network_.processes[id];
+    location_cells_.add(&memory.cells[process.location.index]);
+    for (const Location& place : process.locations) {
+      if (!place.rates.empty() && (with_rates_.empty() || with_rates_.back() != id))
+        with_rates_.push_back(id);
+      for (const Rate& rate : place.rates)
         for_each_reachable(network_, rate.clock, [&](CellId clock) { stoppable.insert(clock); });
     }
   }
@@ -40,91 +30,104 @@ MachineState::MachineState(const CodePlan& code_plan, const machine::Code& compi
 }
 
 void MachineState::load(const State& state, const IdSet<ProcessId>& served) {
-  std::fill(memory.begin(), memory.end(), 0);
   set_now(state.now);
-  for (const CellId cell : state.cells.ids()) {
-    const Content content = state.cells[cell];
-    memory[MemoryMap::cell(cell)] =
-        network_.is_clock(cell) && !content.running ? -content.value : content.value;
-    memory[MemoryMap::cell(cell) + map.to_running] = content.running ? -1 : 0;
+  std::copy(state.cells.begin(), state.cells.end(), memory.cells.begin());
+  std::fill(memory.taken.begin(), memory.taken.end(), 0);
+  for (std::size_t word = 0; word < memory.processes.size(); ++word)
+    memory.processes[word] = {.served = served.word(word)};
+  for (const ProcessId process : network_.processes.ids()) {
+    memory.current_code[process.index] = memory.code_position(process, location(process));
+    for (const auto& [flag, set] : location_flags) {
+      if (code_plan_.locations[process][location(process)].*flag)
+        memory.processes[word_of(process)].*set |= bit_of(process);
+    }
   }
-  for (const EdgeId edge : network_.edges.ids())
-    memory[map.channels + edge.index] = code_plan_.edges[edge].channel.index;
-  for (std::int32_t word = 0; word < code_plan_.process_words; ++word)
-    set_bits(map.served + word, served.word(word));
   mark_all_stale();
 }
 
 State MachineState::state() const {
   State state{now(), Table<CellId, Content>(network_.cells.size())};
-  for (const CellId cell : state.cells.ids()) {
-    const Word word = memory[MemoryMap::cell(cell)];
-    const bool running = memory[MemoryMap::cell(cell) + map.to_running] != 0;
-    state.cells[cell] = {network_.is_clock(cell) && !running ? -word : word, running};
-  }
+  std::copy(memory.cells.begin(), memory.cells.end(), state.cells.begin());
   return state;
 }
 
-IdSet<ProcessId> MachineState::set_at(MemoryMap::Offset region) const {
+IdSet<ProcessId> MachineState::served() const {
   IdSet<ProcessId> set(network_.processes.size());
-  for (std::int32_t word = 0; word < code_plan_.process_words; ++word)
-    set.set_word(word, bits(region + word));
+  for (std::size_t word = 0; word < memory.processes.size(); ++word)
+    set.set_word(word, memory.processes[word].served);
   return set;
 }
 
-std::int32_t MachineState::value(ExprId expression) {
-  return static_cast<std::int32_t>(read(reading_of_[expression]));
+void MachineState::mark_all_stale() {
+  for (const ProcessId process : network_.processes.ids())
+    memory.processes[word_of(process)].stale |= bit_of(process);
+}
+
+CellId MachineState::cell(const Place& place) {
+  CellId found = network_.first_cell(place);
+  for (const Subscript& subscript : place.subscripts) {
+    const Type& array = network_.types[subscript.array];
+    const std::int32_t index = value(subscript.index);
+    if (!array.range.contains(index)) throw Deoptimise();
+    found = found + (index - array.range.low) * network_.types[array.element].width;
+  }
+  return found;
 }
 
 std::int64_t MachineState::measure(const ClockTerm& term) {
-  const std::vector<CodePlan::Reading>& readings = code_plan_.readings;
-  return read(std::find(readings.begin(), readings.end(), CodePlan::Reading(&term)) - readings.begin());
+  const auto read = [&](const Place& clock) { return memory.cells[cell(clock).index].clock_at(now()); };
+  return read(term.clock) - (term.minus.symbol ? read(term.minus) : 0);
+}
+
+void MachineState::for_each_stopped(const Location& location, const auto& visit) {
+  for (const Rate& rate : location.rates) {
+    const std::int32_t speed = value(rate.rate);
+    if (speed != 0 && speed != 1) throw Deoptimise();
+    if (speed == 0) visit(cell(rate.clock));
+  }
 }
 
 bool MachineState::allows(std::span<const EdgeId> edges) {
-  context.undo = undo_.data();
+  Undo* const first = context.undo;
   for (const EdgeId edge : edges) {
-    if (const machine::Action trial = code.trial[edge.index]) trial(context, memory.data());
+    if (const ExprId update = network_.edges[edge].update) code.evaluate(update);
   }
+  if (context.undo_end - context.undo < std::ssize(edges)) throw Deoptimise();
   for (const EdgeId id : edges) {
     const Edge& edge = network_.edges[id];
-    Word& location = memory[MemoryMap::cell(network_.processes[edge.process].location)];
-    *context.undo++ = {&location, std::exchange(location, edge.target.index)};
+    Content* const moved = location_cells_[edge.process];
+    *context.undo++ = {moved, *moved};
+    moved->value = edge.target.index;
   }
   // No short circuit: an invariant that cannot be evaluated must deoptimise, even after one that is false.
   bool allowed = true;
   for (const EdgeId edge : edges) {
     for (const ProcessId process : code_plan_.edges[edge].disturbed) {
-      if (const machine::Reading invariant = code.invariant[process.index])
-        allowed &= invariant(context, memory.data(), stable_until_.count) != 0;
+      const Location& here = network_.processes[process].locations[location(process)];
+      for_each_stopped(here, [](CellId /*clock*/) {});
+      allowed &= holds(here.invariant);
     }
   }
-  while (context.undo != undo_.data()) {
-    --context.undo;
-    *context.undo->where = context.undo->old;
-  }
+  context.undo_from(first);
   return allowed;
 }
 
 std::span<const CellId> MachineState::follow_rates() {
+  for (const CellId clock : stoppable_) stopped_.assign(clock, false);
+  for (const ProcessId process : with_rates_) {
+    for_each_stopped(network_.processes[process].locations[location(process)],
+                     [&](CellId clock) { stopped_.insert(clock); });
+  }
   switched_.clear();
-  code.mark_stopped(context, memory.data());
   for (const CellId clock : stoppable_) {
-    const MemoryMap::Offset word = MemoryMap::cell(clock);
-    const Word running = std::exchange(memory[word + map.to_stopped], 0) == 0 ? -1 : 0;
-    if (std::exchange(memory[word + map.to_running], running) == running) continue;
-    memory[word] += running != 0 ? now().count : -now().count;
+    Content& content = memory.cells[clock.index];
+    if (content.running != stopped_.contains(clock)) continue;
+    content = {now().count - content.value, !content.running};
     switched_.push_back(clock);
-    code_plan_.plan.request_readers.for_each(only(clock),
-                                             [&](ProcessId reader) { set(map.stale, reader.index); });
+    code_plan_.plan.request_readers.for_each(
+        only(clock), [&](ProcessId reader) { memory.processes[word_of(reader)].stale |= bit_of(reader); });
   }
   return switched_;
-}
-
-void MachineState::mark_all_stale() {
-  const IdSet<ProcessId> all = IdSet<ProcessId>::of_all(network_.processes.ids());
-  for (std::int32_t word = 0; word < code_plan_.process_words; ++word)
-    set_bits(map.stale + word, all.word(word));
 }
 
 }  // namespace taemu::engines

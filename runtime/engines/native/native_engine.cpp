@@ -20,7 +20,7 @@ class NativeRun {
         recorder_(plan, stepper_.interpreter(), queries, options),
         monitors_(plan, queries),
         batch_observer_(plan, options, recorder_, monitors_),
-        runner_(jit, stepper_, options, max_rounds_) {
+        runner_(jit, stepper_, max_rounds_) {
     if (options.probe != nullptr) tracer_.emplace(plan, stepper_, monitors_, options);
   }
 

@@ -31,10 +31,11 @@ void RunObserver::rewind() {
   monitors_.rewind(marked_bits_);
 }
 
-void RunObserver::on_round(StateView& view, Tick tick, std::int64_t index) {
+Tick RunObserver::on_round(StateView& view, Tick tick, std::int64_t index) {
   if (index == 0) judge_.after_delay(view);
   deoptimise_on_witness();
   monitors_.sample(view, fire_cycle(tick, index), &judge_);
+  return std::min(monitors_.due(), judge_.due());
 }
 
 void RunObserver::on_write(StateView& view, IdRange<CellId> cells) {

@@ -21,7 +21,7 @@ class RunObserver final : public BatchObserver, StepObserver {
   void on_end(const Kernel& kernel) override;
 
  private:
-  void on_round(StateView& view, Tick tick, std::int64_t index) override;
+  Tick on_round(StateView& view, Tick tick, std::int64_t index) override;
   void on_write(StateView& view, IdRange<CellId> cells) override;
   void on_step(StateView& view, CellId channel) override;
   /// Throws Deoptimise if the judge has a new witness, since only the interpreter knows the steps that led to

@@ -15,29 +15,28 @@ Search::Search(const CodePlan& code_plan, MachineState& state)
     : code_plan_(code_plan),
       network_(code_plan.network),
       state_(state),
-      leading_(code_plan.first_words[network_.processes.next()]),
+      leading_(state.memory.asked.size()),
       active_(leading_),
       fallible_(leading_),
       urgent_senders_(leading_),
-      tried_(network_.edges.size()),
-      top_(network_),
-      holders_(network_.processes.size()),
+      unchecked_(leading_),
+      failing_(leading_),
+      tries_candidates_(network_.has_priorities || !code_plan.plan.fallible.empty()),
+      holders_(state.memory.processes.size()),
       enumerator_(network_) {
   const auto is_fallible = [&](EdgeId edge) { return code_plan.plan.fallible.contains(edge); };
   for (const EdgeId id : network_.edges.ids()) {
     const Edge& edge = network_.edges[id];
     const EdgeFacts& facts = code_plan.edges[id];
-    tried_.assign(id, !facts.conditions || is_fallible(id));
-    if (edge.listens()) continue;
     const auto add = [&](std::vector<Bits>& slots, bool member) {
-      slots[facts.slot / 64] |= static_cast<Bits>(member) << (facts.slot % 64);
+      slots[word_of(facts.slot)] |= member ? bit_of(facts.slot) : 0;
     };
-    const bool fallible =
-        is_fallible(id) || std::any_of(facts.audience.begin(), facts.audience.end(), is_fallible);
-    has_fallible_ |= fallible;
+    add(unchecked_, !facts.conditions);
+    add(failing_, is_fallible(id));
+    if (edge.listens()) continue;
     add(active_, true);
     add(leading_, is_offerable(edge));
-    add(fallible_, fallible);
+    add(fallible_, is_fallible(id) || std::any_of(facts.audience.begin(), facts.audience.end(), is_fallible));
     add(urgent_senders_, network_.is_urgent(edge));
   }
 }
@@ -45,34 +44,40 @@ Search::Search(const CodePlan& code_plan, MachineState& state)
 template <class Visit>
 bool Search::any_edge(ProcessId owner, const std::vector<Bits>& slots, const Visit& visit) const {
   EdgeId first = network_.processes[owner].edges.first;
-  for (std::int32_t word = code_plan_.first_words[owner]; word < code_plan_.first_words[owner + 1]; ++word) {
-    for (Bits rest = state_.bits(state_.map.asked + word) & slots[word]; rest != 0; rest &= rest - 1) {
-      if (visit(first + std::countr_zero(rest))) return true;
+  const std::int32_t end = code_plan_.first_words[owner + 1];
+  for (std::int32_t word = code_plan_.first_words[owner]; word < end; ++word) {
+    for (const EdgeId edge : Members<EdgeId>{first.index, state_.memory.asked[word] & slots[word]}) {
+      if (visit(edge)) return true;
     }
-    first = first + 64;
+    first = first + word_bits;
   }
   return false;
 }
 
 template <class Visit>
 void Search::for_each_edge(const std::vector<Bits>& slots, const Visit& visit) const {
-  for (std::int32_t word = 0; word < code_plan_.process_words; ++word) {
-    for_each_bit(state_.bits(state_.map.owners + word), [&](int bit) {
-      any_edge(ProcessId(64 * word + bit), slots, [&](EdgeId edge) {
+  for (std::size_t word = 0; word < state_.memory.processes.size(); ++word) {
+    for (const ProcessId owner : members_of<ProcessId>(word, state_.memory.processes[word].owners)) {
+      any_edge(owner, slots, [&](EdgeId edge) {
         visit(edge);
         return false;
       });
-    });
+    }
   }
 }
 
 template <class Accept, class Stop>
 bool Search::any_candidate(EdgeId own, const Accept& accept, const Stop& stop) {
-  if (!state_.channel(own)) {
-    enumerator_.start_alone(own);
-    return is_admitted() && accept() && is_allowed() && stop();
-  }
-  for (bool found = start_sender(own); found;) {
+  if (state_.channel(own)) return any_synchronisation(own, accept, stop);
+  alone_ = own;
+  edges_ = {&alone_, 1};
+  return is_admitted() && accept() && is_allowed() && stop();
+}
+
+template <class Accept, class Stop>
+bool Search::any_synchronisation(EdgeId sender, const Accept& accept, const Stop& stop) {
+  for (bool found = start_sender(sender); found;) {
+    edges_ = enumerator_.transition().edges;
     if (!is_admitted() || !accept()) {
       found = enumerator_.next_partner();
       continue;
@@ -87,13 +92,14 @@ bool Search::any_candidate(EdgeId own, const Accept& accept, const Stop& stop) {
 
 bool Search::start_sender(EdgeId own) {
   gather_partners(own);
+  const EdgeFacts& facts = code_plan_.edges[own];
+  if (!facts.broadcasts && partners_.empty()) return false;
   const auto rotation = [&](ProcessId listener, std::size_t count) -> std::size_t {
     if (random_state_ == nullptr) return 0;
-    const Draw draw = (*random_state_)[listener ? listener : network_.edges[own].process].generator.next();
+    const Draw draw = (*random_state_)[listener ? listener : facts.process].generator.next();
     return listener ? draw.listening_edge(count) : draw.listener(count);
   };
-  if (!code_plan_.edges[own].broadcasts)
-    return enumerator_.start_binary(own, state_.channel(own), {partners_}, rotation);
+  if (!facts.broadcasts) return enumerator_.start_binary(own, state_.channel(own), {partners_}, rotation);
   enumerator_.start_broadcast(own, state_.channel(own), partners_, rotation);
   return true;
 }
@@ -102,78 +108,114 @@ void Search::gather_partners(EdgeId own) {
   partners_.clear();
   const CellId channel = state_.channel(own);
   for (const EdgeId listener : code_plan_.edges[own].audience) {
-    if (state_.test(state_.map.asked, code_plan_.edges[listener].slot) && state_.channel(listener) == channel)
+    if (contains(state_.memory.asked, code_plan_.edges[listener].slot) && state_.channel(listener) == channel)
       partners_.push_back(listener);
   }
 }
 
+Priority Search::priority() const { return priority_of(network_, state_.channel(edges_.front()), edges_); }
+
 bool Search::is_admitted() const {
-  return !top_.blocks(transition()) && committed_allows(network_, committed_, transition().edges);
+  return !(network_.has_priorities && top_.blocks(priority())) &&
+         committed_allows(network_, committed_, edges_);
 }
 
 bool Search::is_allowed() {
   bool blocked = false;
-  for (const EdgeId edge : transition().edges) {
-    if (tried_.contains(edge)) return state_.allows(transition().edges);
-    blocked |= state_.test(state_.map.blocked, code_plan_.edges[edge].slot);
+  bool may_fail = false;
+  for (const EdgeId edge : edges_) {
+    const Slot slot = code_plan_.edges[edge].slot;
+    if (contains(unchecked_, slot)) return state_.allows(edges_);
+    blocked |= contains(state_.memory.blocked, slot);
+    may_fail |= contains(failing_, slot);
   }
-  return !blocked;
+  // A transition that fails counts as allowed, so only the audit needs to try one that is not blocked.
+  return may_fail && (blocked || audits_) ? state_.allows(edges_) : !blocked;
 }
 
 bool Search::fulfils(CandidateFilter wanted) const {
-  const std::vector<EdgeId>& edges = transition().edges;
-  if (wanted == CandidateFilter::any) return true;
-  if (wanted == CandidateFilter::moves_holder) {
-    return std::any_of(edges.begin(), edges.end(),
-                       [&](EdgeId edge) { return holders_.contains(network_.edges[edge].process); });
-  }
-  const auto expires = [&](EdgeId edge) {
-    return state_.test(state_.map.expiring, code_plan_.edges[edge].slot);
+  const auto holds = [&](EdgeId edge) {
+    const ProcessId process = code_plan_.edges[edge].process;
+    return (holders_[word_of(process)] & bit_of(process)) != 0;
   };
-  return expires(edges.front()) || enumerator_.any_option(expires);
+  const auto expires = [&](EdgeId edge) {
+    return contains(state_.memory.expiring, code_plan_.edges[edge].slot);
+  };
+  switch (wanted) {
+    case CandidateFilter::any: break;
+    case CandidateFilter::moves_holder: return std::any_of(edges_.begin(), edges_.end(), holds);
+    case CandidateFilter::expiring:
+      return expires(edges_.front()) || (edges_.size() > 1 && enumerator_.any_option(expires));
+  }
+  return true;
 }
 
-void Search::refresh() {
+void Search::try_candidates() {
   random_state_ = nullptr;
-  committed_ = false;
-  for (std::int32_t word = 0; word < code_plan_.process_words; ++word)
-    committed_ |= state_.bits(state_.map.committed + word) != 0;
+  audits_ = false;
   if (network_.has_priorities) find_top_priority();
-  if (has_fallible_) audit();
+  audit();
 }
 
 void Search::find_top_priority() {
   top_.clear();
-  const auto is_higher = [&] { return top_.is_below(transition()); };
+  const auto is_higher = [&] { return top_.is_below(priority()); };
   const auto raise = [&] {
-    top_.raise_to(transition());
+    top_.raise_to(priority());
     return false;
   };
   for_each_edge(active_, [&](EdgeId edge) { any_candidate(edge, is_higher, raise); });
 }
 
 void Search::audit() {
+  audits_ = true;
   for_each_edge(fallible_, [&](EdgeId edge) {
     int left = audited_choices;
     any_candidate(edge, always, [&] { return code_plan_.edges[edge].broadcasts && --left == 0; });
   });
+  audits_ = false;
 }
 
 bool Search::delay_allowed() {
-  for (std::int32_t word = 0; word < code_plan_.process_words; ++word)
-    holders_.set_word(word, state_.bits(state_.map.holders + word));
-  if (!code_plan_.plan.dependencies.has_urgent_channels) return holders_.empty();
+  Bits any = 0;
+  for (std::size_t word = 0; word < holders_.size(); ++word)
+    any |= holders_[word] = state_.memory.processes[word].holders;
+  const bool is_urgent = code_plan_.plan.dependencies.has_urgent_channels && add_urgent_holders();
+  return any == 0 && !is_urgent;
+}
+
+bool Search::add_urgent_holders() {
+  bool found = false;
+  const auto add = [&](EdgeId edge) {
+    const ProcessId process = code_plan_.edges[edge].process;
+    holders_[word_of(process)] |= bit_of(process);
+    found = true;
+  };
   for_each_edge(urgent_senders_, [&](EdgeId sender) {
     const auto listeners = [&] {
       gather_partners(sender);
       return std::span<const EdgeId>(partners_);
     };
     for_each_urgent_partner(network_, sender, state_.channel(sender), listeners, [&](const EdgeId* partner) {
-      holders_.insert(network_.edges[sender].process);
-      if (partner != nullptr) holders_.insert(network_.edges[*partner].process);
+      add(sender);
+      if (partner != nullptr) add(*partner);
     });
   });
-  return holders_.empty();
+  return found;
+}
+
+Bits Search::having(std::size_t word, Bits among, CandidateFilter wanted) {
+  // Unless something blocks them, the requests themselves show the plain candidates.
+  Bits found = 0;
+  if (!committed_ && !network_.has_priorities) {
+    const ProcessBits& bits = state_.memory.processes[word];
+    found = among & (wanted == CandidateFilter::expiring ? bits.urged : bits.able);
+    if (wanted == CandidateFilter::moves_holder) found &= holders_[word];
+    among &= ~found & ~bits.plain;
+  }
+  for (const ProcessId owner : members_of<ProcessId>(word, among))
+    found |= find(owner, wanted) ? bit_of(owner) : 0;
+  return found;
 }
 
 bool Search::find(ProcessId owner, CandidateFilter wanted) {
@@ -182,11 +224,11 @@ bool Search::find(ProcessId owner, CandidateFilter wanted) {
   return any_edge(owner, leading_, [&](EdgeId edge) { return any_candidate(edge, is_wanted, always); });
 }
 
-bool Search::find_at_random(ProcessId owner, const Table<ProcessId, RandomState>& random_state) {
+bool Search::find_at_random(ProcessId owner, const RandomStates& random_state) {
   random_state_ = &random_state;
   std::size_t count = 0;
   any_edge(owner, leading_, [&](EdgeId) { return ++count == 0; });
-  const std::size_t start = random_state[owner].generator.next().edge(count);
+  const std::size_t start = count > 1 ? random_state[owner].generator.next().edge(count) : 0;
   for (const bool wrapped : {false, true}) {
     std::size_t position = 0;
     const auto leads = [&](EdgeId edge) {

@@ -42,7 +42,7 @@ class Pair {
  public:
   Pair(const Example& example, const Settings& settings, Compile compile = Compile::first)
       : compile_(compile),
-        systemc_(example.network(), settings, example.queries, Engine::systemc),
+        systemc_(example.network(), settings, example.queries, Engine::systemc, Compile::never),
         native_(example.network(), settings, example.queries, Engine::native, compile) {}
 
   /// Gives the transitions that ran on machine code.
@@ -87,7 +87,7 @@ class Pair {
   engines::Emulator native_;
 };
 
-/// Each network is run in several ways, since compiling it takes longer than they do.
+/// Each network is run in several ways.
 void expect_agreement(Generator generate, Compile compile, int count,
                       const std::vector<std::string>& more = {}) {
   std::int64_t compiled = 0;
@@ -127,12 +127,12 @@ const std::vector<std::string> measures = {"sup: P0.x, u + v", "inf{P1.l1 && g >
 
 TEST(Interpreted, AgreesOnRandomNetworks) { expect_agreement(random_network, Compile::never, 200, measures); }
 TEST(Interpreted, AgreesOnRandomBroadcasts) { expect_agreement(random_broadcasts, Compile::never, 50); }
-TEST(Compiled, AgreesOnRandomNetworks) { expect_agreement(random_network, Compile::first, 25, measures); }
+TEST(Compiled, AgreesOnRandomNetworks) { expect_agreement(random_network, Compile::first, 50, measures); }
 TEST(Compiled, AgreesOnLivelyNetworks) {
-  expect_agreement(random_lively_network, Compile::first, 25, measures);
+  expect_agreement(random_lively_network, Compile::first, 100, measures);
 }
-TEST(Compiled, AgreesOnRandomBroadcasts) { expect_agreement(random_broadcasts, Compile::first, 12); }
-TEST(Compiled, AgreesOnRandomPrograms) { expect_agreement(random_program, Compile::first, 12); }
+TEST(Compiled, AgreesOnRandomBroadcasts) { expect_agreement(random_broadcasts, Compile::first, 40); }
+TEST(Compiled, AgreesOnRandomPrograms) { expect_agreement(random_program, Compile::first, 40); }
 
 const std::string counter = R"(
   int[0,20000] n;

@@ -87,21 +87,6 @@ TEST_F(Workers, TellTheLowestRefusalThoughItComesLast) {
   EXPECT_THAT([&] { os::run_in_pool(task, {3}); }, ThrowsMessage<Refusal>("run 20"));
 }
 
-TEST_F(Workers, CleanUpAfterTheirRunsARefusalAndAnError) {
-  std::array<int, 2> marks{};
-  ASSERT_EQ(pipe(marks.data()), 0);
-  task.clean_up = [&] { EXPECT_EQ(write(marks[1], "x", 1), 1); };
-  os::run_in_pool(task, {1});
-  also = [](auto&&...) { throw Refusal("refused", {}); };
-  EXPECT_THROW(os::run_in_pool(task, {1}), Refusal);
-  also = [](auto&&...) { throw std::bad_alloc(); };
-  EXPECT_THROW(os::run_in_pool(task, {1}), os::ToolFailure);
-  close(marks[1]);
-  std::array<char, 8> received{};
-  EXPECT_EQ(read(marks[0], received.data(), received.size()), 3);
-  close(marks[0]);
-}
-
 TEST_F(Workers, OneThatEndsBadlyFailsTheTaskAndEndsTheOthers) {
   const std::vector<std::pair<std::function<void()>, std::string>> ends{
       {[] { std::raise(SIGKILL); }, "before it gave its results"},

@@ -7,8 +7,6 @@
 
 namespace taemu::engines {
 
-constexpr std::int32_t word_bits = 64;
-
 /// One word of an offer's read and write sets. An offer conflicts with earlier offers if it writes a bit that
 /// they read or write, or reads a bit that they write.
 struct Claim {

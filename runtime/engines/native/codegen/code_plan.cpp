@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "model/jit/assembler.hpp"
 #include "model/network/walk.hpp"
 #include "model/tester/monitor.hpp"
 #include "model/tester/offers.hpp"
@@ -13,42 +14,48 @@
 namespace taemu::engines {
 namespace {
 
-// Limits on the network's size, past which the C++ compiler would take minutes.
-constexpr std::int64_t max_edges = 10'000;
-constexpr std::int64_t max_processes = 2'000;
-constexpr std::int64_t max_pairs = 2'000'000;
+/// The most pairs of each kind that are listed. They can grow with the square of the network.
+constexpr std::int64_t max_pairs = 5'000'000;
 
-/// A fused sender's code grows with its audience.
-constexpr std::size_t max_fused_listeners = 32;
-
-void limit(std::int64_t count, std::int64_t most, std::string_view things) {
-  if (count > most) throw CompileFailure(fmt::format("the network has more than {} {}", most, things));
-}
+/// The most edges that a fused location's code may fire. It has a copy of each one's update.
+constexpr std::size_t max_fused_edges = 64;
 
 const Plan& within_limits(const Plan& plan) {
-  const Network& network = plan.network;
-  limit(std::ssize(network.edges), max_edges, "edges");
-  limit(std::ssize(network.processes), max_processes, "processes");
-  std::int64_t pairs = 0;
-  for (const Edge& edge : network.edges) {
-    if (edge.sends()) plan.conflicts.receiver_index().for_each(edge, [&](EdgeId) { ++pairs; });
+  std::int64_t listeners = 0;
+  std::int64_t readers = 0;
+  const auto count = [](std::int64_t& pairs, std::string_view things) {
+    if (++pairs > max_pairs)
+      throw jit::CompileFailure(fmt::format("the network has more than {} pairs of {}", max_pairs, things));
+  };
+  for (const EdgeId id : plan.network.edges.ids()) {
+    if (const Edge& edge = plan.network.edges[id]; edge.sends())
+      plan.conflicts.receiver_index().for_each(edge,
+                                               [&](EdgeId) { count(listeners, "a sender and a listener"); });
+    for (const IdRange<CellId> cells : plan.dependencies.updates[id].writes) {
+      plan.dependencies.invariant_readers.for_each(
+          cells, [&](ProcessId) { count(readers, "an update and an invariant that reads it"); });
+    }
   }
-  limit(pairs, max_pairs, "pairs of a sender and a listener");
   return plan;
 }
 
-std::int32_t words_for(std::int64_t bits) {
-  return static_cast<std::int32_t>((bits + word_bits - 1) / word_bits);
+bool compares_clock(const Network& network, ExprId condition) {
+  bool compares = false;
+  walk_all<ClockBound>(network, condition, [&](const ClockBound&, ExprId) { compares = true; });
+  return compares;
 }
 
 EdgeFacts facts_of(const Plan& plan, EdgeId id) {
   const Network& network = plan.network;
   const Edge& edge = network.edges[id];
-  EdgeFacts facts{.conditions = static_conditions(plan.dependencies, id),
-                  .disturbed = disturbed_by(plan.dependencies, id),
+  EdgeFacts facts{.process = edge.process,
                   .enters_committed = edge.listens()
                                           ? network.target_of(edge).kind == Location::Kind::committed
-                                          : plan.conflicts.enters_committed({{id}})};
+                                          : plan.conflicts.enters_committed({{id}}),
+                  .may_expire = plan.random && (compares_clock(network, edge.guard) ||
+                                                compares_clock(network, plan.random->closing_invariant(id))),
+                  .conditions = static_conditions(plan.dependencies, id),
+                  .disturbed = disturbed_by(plan.dependencies, id)};
   if (!edge.sync) return facts;
   const Place& channel = edge.sync->channel;
   facts.computes_channel = !channel.subscripts.empty();
@@ -61,48 +68,74 @@ EdgeFacts facts_of(const Plan& plan, EdgeId id) {
   return facts;
 }
 
-bool can_fuse(const CodePlan& code_plan, EdgeId id) {
-  const Edge& edge = code_plan.network.edges[id];
-  const EdgeFacts& own = code_plan.edges[id];
-  if (!is_offerable(edge) || code_plan.network.has_priorities ||
-      code_plan.plan.settings.policies[edge.process] != Policy::eager) {
-    return false;
-  }
-  const auto is_plain = [&](EdgeId listener) {
+bool can_fuse(const CodePlan& code_plan, const EdgeFacts& own) {
+  const auto is_simple = [&](EdgeId listener) {
     const EdgeFacts& other = code_plan.edges[listener];
-    return other.conditions && !other.enters_committed && (!own.broadcasts || other.conditions->empty());
+    return other.conditions && !other.enters_committed && !(own.broadcasts && other.may_block());
   };
-  return own.conditions && !own.enters_committed && own.audience.size() <= max_fused_listeners &&
-         std::all_of(own.audience.begin(), own.audience.end(), is_plain);
+  return code_plan.plan.settings.policies[own.process] == Policy::eager && own.conditions &&
+         !own.enters_committed && std::all_of(own.audience.begin(), own.audience.end(), is_simple);
 }
 
-/// Throws CompileFailure if the query uses `deadlock` in a way that compiled code cannot handle. Compiled
-/// code takes `deadlock` as false, and the state after its last step is judged again. That is right only for
-/// a reachability query, and only if no step can follow a deadlock.
+/// The processes that may write each symbol: the first, and the last.
+using Writers = Table<SymbolId, std::pair<ProcessId, ProcessId>>;
+
+Writers writers_of(const Plan& plan) {
+  Writers writers(plan.network.symbols.size());
+  for (const EdgeId edge : plan.network.edges.ids()) {
+    for (const IdRange<CellId> cells : plan.dependencies.updates[edge].writes) {
+      auto& [first, last] = writers[plan.network.cells[cells.first].symbol];
+      last = plan.network.edges[edge].process;
+      if (!first) first = last;
+    }
+  }
+  return writers;
+}
+
+LocationFacts facts_of(const CodePlan& code_plan, const Writers& writers, ProcessId process,
+                       const Location& location) {
+  const Network& network = code_plan.network;
+  const Plan& plan = code_plan.plan;
+  LocationFacts facts{.committed = location.kind == Location::Kind::committed,
+                      .plain = true,
+                      .fused = !network.has_priorities};
+  Footprint reads;
+  const auto read = [&](ExprId condition) {
+    plan.dependencies.footprints.add(reads, condition);
+    facts.timed |= compares_clock(network, condition);
+  };
+  read(location.invariant);
+  std::size_t fused_edges = 0;
+  for (const EdgeId id : location.edges) {
+    const Edge& edge = network.edges[id];
+    const EdgeFacts& own = code_plan.edges[id];
+    read(edge.guard);
+    if (edge.sync) plan.dependencies.footprints.add(reads, edge.sync->channel);
+    for (const ExprId condition : own.conditions.value_or(std::vector<ExprId>{})) read(condition);
+    if (own.may_expire) read(plan.random->closing_invariant(id));
+    if (!is_offerable(edge)) continue;
+    fused_edges += 1 + own.audience.size() * (own.broadcasts ? 1 : 2);
+    facts.fused = facts.fused && fused_edges <= max_fused_edges && can_fuse(code_plan, own);
+    facts.plain &= code_plan.is_plain(id);
+  }
+  facts.sensitive = std::any_of(reads.reads.begin(), reads.reads.end(), [&](IdRange<CellId> cells) {
+    const auto [first, last] = writers[network.cells[cells.first].symbol];
+    return first && (first != process || last != process);
+  });
+  return facts;
+}
+
+/// Throws jit::CompileFailure if the query uses `deadlock` in a way that compiled code cannot handle.
+/// Compiled code takes `deadlock` as false, and the state after its last step is judged again. That is right
+/// only for a reachability query, and only if no step can follow a deadlock.
 void check_deadlock(const Network& network, const Query& query) {
   if (!mentions_deadlock(network, query)) return;
   if (!std::holds_alternative<Reachability>(query.form))
-    throw CompileFailure("a deadline, a `sup` or an `inf` mentions `deadlock`");
+    throw jit::CompileFailure("a deadline, a `sup` or an `inf` mentions `deadlock`");
   // A clock guard on an urgent channel can stop time between two ticks, where the tester does not look.
   for (const Edge& edge : network.edges) {
-    if (!edge.sync || !network.types[edge.sync->channel.type].urgent) continue;
-    walk_all<ClockBound>(network, edge.guard, [](const ClockBound&, ExprId) {
-      throw CompileFailure("a query mentions `deadlock`, and an urgent channel has a clock guard");
-    });
-  }
-}
-
-void add_readings(CodePlan& code_plan, const Query& query) {
-  const auto* extremum = std::get_if<Extremum>(&query.form);
-  check_deadlock(code_plan.network, query);
-  for (const QueryPart& part : parts_of(code_plan.network, query))
-    code_plan.readings.emplace_back(part.expression);
-  for (const ExprId expression : expressions_of(query)) {
-    if (expression) code_plan.readings.emplace_back(expression);
-  }
-  if (extremum == nullptr) return;
-  for (const Extremum::Measure& measure : extremum->measures) {
-    if (const auto* term = std::get_if<ClockTerm>(&measure)) code_plan.readings.emplace_back(term);
+    if (network.is_urgent(edge) && compares_clock(network, edge.guard))
+      throw jit::CompileFailure("a query mentions `deadlock`, and an urgent channel has a clock guard");
   }
 }
 
@@ -136,43 +169,32 @@ void find_watched(CodePlan& code_plan, std::span<const Query> queries) {
   }
 }
 
-MemoryMap lay_out(const CodePlan& code_plan) {
-  const Network& network = code_plan.network;
-  const std::int64_t cells = std::ssize(network.cells);
-  MemoryMap map{.to_running = cells, .to_stopped = 2 * cells};
-  map.size = machine::first_cell + (code_plan.plan.dependencies.has_stopwatches ? 3 : 2) * cells;
-  const auto place = [&](std::initializer_list<MemoryMap::Offset*> regions, std::int64_t words) {
-    for (MemoryMap::Offset* region : regions) *region = std::exchange(map.size, map.size + words);
-  };
-  place({&map.frame}, network.outer_frame_size);
-  place({&map.stale, &map.owners, &map.fused, &map.holders, &map.committed, &map.served},
-        code_plan.process_words);
-  place({&map.reads, &map.writes}, code_plan.claims.words);
-  place({&map.asked, &map.blocked, &map.expiring}, code_plan.first_words[network.processes.next()]);
-  place({&map.channels, &map.taken}, std::ssize(network.edges));
-  place({&map.alarms}, std::ssize(network.processes));
-  return map;
-}
-
 }  // namespace
 
 CodePlan::CodePlan(const Plan& whole, std::span<const Query> queries)
-    : plan(within_limits(whole)),
-      network(whole.network),
-      claims(whole),
-      process_words(words_for(std::ssize(network.processes))) {
+    : plan(within_limits(whole)), network(whole.network), claims(whole) {
+  for (const Query& query : queries) check_deadlock(network, query);
   std::int32_t word = 0;
   for (const Process& process : network.processes) {
     first_words.add(word);
     for (const EdgeId edge : process.edges)
-      edges[edges.add(facts_of(plan, edge))].slot = word * word_bits + edge.index - process.edges.first.index;
-    word += words_for(process.edges.size());
+      edges[edges.add(facts_of(plan, edge))].slot =
+          Slot(word * word_bits + edge.index - process.edges.first.index);
+    word += static_cast<std::int32_t>(words_for(process.edges.size()));
   }
   first_words.add(word);
-  for (const EdgeId edge : edges.ids()) edges[edge].fused = can_fuse(*this, edge);
-  for (const Query& query : queries) add_readings(*this, query);
   find_watched(*this, queries);
-  map = lay_out(*this);
+
+  const Writers writers = writers_of(plan);
+  for (const ProcessId process : network.processes.ids()) {
+    Table<LocationId, LocationFacts>& own = locations[locations.add({})];
+    for (const Location& location : network.processes[process].locations)
+      own.add(facts_of(*this, writers, process, location));
+  }
+}
+
+bool CodePlan::is_plain(EdgeId edge) const {
+  return !network.edges[edge].sync && is_offerable(network.edges[edge]) && edges[edge].conditions;
 }
 
 }  // namespace taemu::engines

@@ -1,109 +1,205 @@
+// The compiled counterpart of `raise_requests`. The current invariant is known to hold, since the kernel
+// deoptimises at any fault.
+
 #include <algorithm>
 
-#include "model/tester/offers.hpp"
-#include "runtime/engines/native/codegen/expression_emitter.hpp"
-#include "runtime/engines/native/codegen/stages.hpp"
+#include "model/network/estimate.hpp"
+#include "model/network/operands.hpp"
+#include "model/network/walk.hpp"
+#include "runtime/engines/native/codegen/stage_writer.hpp"
 
 namespace taemu::engines {
 namespace {
 
-/// Generates the compiled counterpart of `raise_requests`. The current invariant is known to hold, since the
-/// kernel deoptimises at any fault.
-class RequestWriter {
- public:
-  RequestWriter(const CodePlan& code_plan, ProcessId process, GeneratedSource& out)
-      : code_plan_(code_plan),
-        network_(code_plan.network),
-        process_(process),
-        own_bit_(mask_of(process.index)),
-        out_(out),
-        now_(code_plan, out, {}),
-        next_tick_(code_plan, out, {.delay = instants_per_tick}) {}
+using jit::Condition;
+using jit::Operation;
 
-  void write() {
-    const Process& process = network_.processes[process_];
-    out_.line("inline void request{}(Context& k, Word* m, Latches& latches) {{", process_.index);
-    clear(code_plan_.map.asked);
-    if (std::any_of(process.locations.begin(), process.locations.end(),
-                    [&](const Location& location) { return may_block(location); })) {
-      clear(code_plan_.map.blocked);
+/// The conjuncts of a guard. If none can fail, those that compare clocks come last, so that they set no alarm
+/// while another is false.
+std::vector<ExprId> conjuncts_of(const Network& network, ExprId guard) {
+  std::vector<ExprId> conjuncts = operands_of(network, guard, BinaryOp::logical_and);
+  if (conjuncts.size() > 1 && !estimate(network, guard).may_fail) {
+    std::stable_partition(conjuncts.begin(), conjuncts.end(), [&](ExprId conjunct) {
+      return !std::holds_alternative<ClockBound>(network.expressions[conjunct].node);
+    });
+  }
+  return conjuncts;
+}
+
+class RequestWriter : StageWriter {
+ public:
+  RequestWriter(CodeTarget& target, std::size_t word)
+      : StageWriter(target, word, target.memory.current_code, offsetof(LocationCode, request)),
+        now_(target.unit, out),
+        next_tick_(target.unit, out, instants_per_tick) {}
+
+  jit::Routine write_entry() {
+    out.move(remaining, jit::value_register);
+    for_each_latch([&](jit::Register latch, const Bits& word) { out.move(latch, memory.at(&word)); });
+    dispatch();
+    return out.finish();
+  }
+
+  jit::Routine write(ProcessId process, LocationId id) {
+    const Location& location = network.processes[process].locations[id];
+    const LocationFacts& facts = code_plan.locations[process][id];
+    own_bit_ = bit_of(process);
+    if (facts.fused)
+      out.move(memory.at(&memory.latched_code[process.index]), memory.code_position(process, id));
+    if (facts.timed) out.move(alarm_register, Instant::never().count);
+
+    std::int32_t word = code_plan.first_words[process];
+    for (std::span<const EdgeId> rest = location.edges; !rest.empty(); ++word) {
+      const auto own_word = static_cast<std::int32_t>(word_of(code_plan.edges[rest.front()].slot));
+      clear_requests(std::exchange(word, own_word), own_word);
+      const auto end = std::find_if(rest.begin(), rest.end(), [&](EdgeId edge) {
+        return word_of(code_plan.edges[edge].slot) != static_cast<std::size_t>(word);
+      });
+      write_word({rest.begin(), end}, word);
+      rest = {end, rest.end()};
     }
-    if (code_plan_.plan.random) clear(code_plan_.map.expiring);
-    out_.line("Word stable_until = never; switch (m[{}]) {{", MemoryMap::cell(process.location));
-    for (const LocationId location : process.locations.ids()) {
-      out_.line("case {}: {{", location.index);
-      write(process.locations[location]);
-      out_.line("break; }}");
-    }
-    out_.line("default: __builtin_unreachable(); }}");
-    out_.line("m[{}] = stable_until; }}", code_plan_.map.alarms + process_.index);
+    clear_requests(word, code_plan.first_words[process + 1]);
+    write_holder(location);
+    if (facts.timed) out.move(memory.at(&memory.alarms[process.index]), alarm_register);
+
+    const jit::Label done = out.new_label();
+    dispatch(done);
+    out.bind(done);
+    for_each_latch([&](jit::Register latch, const Bits& latched) { out.move(memory.at(&latched), latch); });
+    out.return_to_caller();
+    return out.finish();
   }
 
  private:
-  bool may_block(const Location& location) const {
-    return std::any_of(location.edges.begin(), location.edges.end(), [&](EdgeId edge) {
-      return code_plan_.edges[edge].conditions && !code_plan_.edges[edge].conditions->empty();
-    });
+  static constexpr jit::Register owners{8};
+  static constexpr jit::Register holders{9};
+  static constexpr jit::Register able{10};
+  static constexpr jit::Register asked{11};  // one word of the process's requests
+
+  void for_each_latch(const auto& visit) {
+    visit(owners, bits.owners);
+    visit(holders, bits.holders);
+    if (!code_plan.plan.all_eager) visit(able, bits.able);
   }
 
-  void clear(MemoryMap::Offset region) {
-    for (std::int32_t word = code_plan_.first_words[process_]; word < code_plan_.first_words[process_ + 1];
-         ++word)
-      out_.line("m[{}] = 0;", region + word);
-  }
-
-  void set_if(const std::string& condition, MemoryMap::Offset region, EdgeId edge) {
-    const std::int32_t slot = code_plan_.edges[edge].slot;
-    out_.line("{} |= Bits(bool({})) << {};", word_of(region, slot), condition, slot % 64);
-  }
-
-  void write(const Location& location) {
-    for (const EdgeId edge : location.edges) write(edge);
-    const bool all_fused = std::all_of(location.edges.begin(), location.edges.end(), [&](EdgeId edge) {
-      return code_plan_.edges[edge].fused || !is_offerable(network_.edges[edge]);
-    });
-    if (all_fused) out_.line("latches.fused |= {};", own_bit_);
-    if (location.kind == Location::Kind::committed) out_.line("latches.committed |= {};", own_bit_);
-    const bool may_wait = location.kind == Location::Kind::ordinary;
-    out_.line("if (!{}) latches.holders |= {};", may_wait ? next_tick_.value(location.invariant) : "0",
-              own_bit_);
-  }
-
-  void write(EdgeId id) {
-    const Edge& edge = network_.edges[id];
-    const EdgeFacts& facts = code_plan_.edges[id];
-    const std::string enabled = now_.value(edge.guard);
-    // No branch on the guard unless it spares work: data-dependent guards are hard to predict.
-    set_if(enabled, code_plan_.map.asked, id);
-    if (!edge.listens()) out_.line("latches.owners |= Bits(bool({})) << {};", enabled, process_.index % 64);
-    out_.line("if ({}) {{", enabled);
-    if (facts.computes_channel)
-      out_.line("m[{}] = {};", code_plan_.map.channels + id.index, now_.cell(edge.sync->channel));
-    for (const ExprId condition : facts.conditions.value_or(std::vector<ExprId>{}))
-      set_if("!" + now_.value(condition), code_plan_.map.blocked, id);
-    if (code_plan_.plan.random) {
-      const ExprId invariant = code_plan_.plan.random->closing_invariant(id);
-      const std::string stays = next_tick_.value(edge.guard);
-      const std::string allowed = now_.value(invariant);
-      set_if(fmt::format("!{} || ({} && !{})", stays, allowed, next_tick_.value(invariant)),
-             code_plan_.map.expiring, id);
+  /// Clears these words of the requests, in which the location has no edge.
+  void clear_requests(std::int32_t first, std::int32_t end) {
+    constexpr std::int32_t most_unrolled = 4;
+    if (end - first <= most_unrolled) {
+      for (std::int32_t word = first; word < end; ++word) out.move(memory.at(&memory.asked[word]), 0);
+      return;
     }
-    out_.line("}}");
+    const jit::Label again = out.new_label();
+    out.move(asked, first);
+    out.bind(again);
+    out.move(jit::Memory{jit::context_register, memory.at(memory.asked.data()).offset, asked}, 0);
+    out.apply(Operation::add, asked, 1);
+    out.jump_if(Condition::less, asked, end, again);
   }
 
-  const CodePlan& code_plan_;
-  const Network& network_;
-  ProcessId process_;
-  std::string own_bit_;
-  GeneratedSource& out_;
-  ExpressionEmitter now_;
-  ExpressionEmitter next_tick_;
+  /// Raises the requests for the location's edges in one word.
+  void write_word(std::span<const EdgeId> edges, std::int32_t word) {
+    const auto slots_where = [&](const auto& test) {
+      Bits slots = 0;
+      for (const EdgeId edge : edges) slots |= test(edge) ? bit_of(code_plan.edges[edge].slot) : 0;
+      return slots;
+    };
+    const Bits certain = slots_where([&](EdgeId edge) { return !network.edges[edge].guard; });
+    const Bits blockable = slots_where([&](EdgeId edge) { return code_plan.edges[edge].may_block(); });
+    const Bits expirable = slots_where([&](EdgeId edge) { return code_plan.edges[edge].may_expire; });
+    const Bits active = slots_where([&](EdgeId edge) { return !network.edges[edge].listens(); });
+    const Bits plain = slots_where([&](EdgeId edge) { return code_plan.is_plain(edge); });
+    const jit::Memory blocked = memory.at(&memory.blocked[word]);
+    const jit::Memory expiring = memory.at(&memory.expiring[word]);
+
+    if (blockable != 0) out.move(blocked, 0);
+    if (expirable != 0) out.move(expiring, 0);
+    out.move(asked, mask(certain));
+    for (const EdgeId edge : edges) write_edge(edge, blocked, expiring);
+    out.move(memory.at(&memory.asked[word]), asked);
+
+    latch_if_asked(owners, active, certain);
+    if (code_plan.plan.all_eager) return;
+    if ((plain & blockable) != 0) {
+      // Only an edge that is asked for can be blocked.
+      out.apply(Operation::bit_xor, asked, blocked);
+    }
+    latch_if_asked(able, plain, certain & ~blockable);
+    if ((plain & expirable) == 0) return;
+    out.apply(Operation::bit_and, asked, expiring);
+    latch_if_asked(memory.at(&bits.urged), plain & expirable, 0);
+  }
+
+  /// Adds the process to a set if `asked` has one of these slots, as it always has those that are `certain`.
+  void latch_if_asked(jit::Operand set, Bits slots, Bits certain) {
+    if (slots == 0) return;
+    const jit::Label skip = out.new_label();
+    if ((slots & certain) == 0) out.jump_if(Condition::no_common_bits, asked, mask(slots), skip);
+    include(set, own_bit_);
+    out.bind(skip);
+  }
+
+  void write_edge(EdgeId id, jit::Memory blocked, jit::Memory expiring) {
+    const Edge& edge = network.edges[id];
+    const EdgeFacts& facts = code_plan.edges[id];
+    const Bits slot = bit_of(facts.slot);
+    if (!facts.computes_channel && !facts.may_block() && !facts.may_expire && is_comparison(edge.guard)) {
+      // A guard on data is hard to predict, so this has no branch.
+      const jit::Operand holds = now_.value(edge.guard);
+      if (slot != 1) out.apply(Operation::shift_left, holds, std::countr_zero(slot));
+      return out.apply(Operation::bit_or, asked, holds);
+    }
+    const jit::Label end = out.new_label();
+    for (const ExprId conjunct : conjuncts_of(network, edge.guard)) now_.jump_if(conjunct, false, end);
+    if (edge.guard) include(asked, slot);
+    if (facts.computes_channel)
+      out.move(memory.at(&memory.channels[id.index]), now_.cell(edge.sync->channel));
+    for (const ExprId condition : facts.conditions.value_or(std::vector<ExprId>{})) {
+      const jit::Label holds = out.new_label();
+      now_.jump_if(condition, true, holds);
+      include(blocked, slot);
+      out.bind(holds);
+    }
+    if (facts.may_expire) {
+      const ExprId invariant = code_plan.plan.random->closing_invariant(id);
+      const jit::Label expires = out.new_label();
+      next_tick_.jump_if(edge.guard, false, expires);
+      now_.jump_if(invariant, false, end);
+      next_tick_.jump_if(invariant, true, end);
+      out.bind(expires);
+      include(expiring, slot);
+    }
+    out.bind(end);
+  }
+
+  /// True for a comparison of integers, whose value the compiler leaves in a register.
+  bool is_comparison(ExprId guard) const {
+    const auto* binary = guard ? std::get_if<Binary>(&network.expressions[guard].node) : nullptr;
+    return binary != nullptr && is_relation(binary->op);
+  }
+
+  void write_holder(const Location& location) {
+    const bool may_wait = location.kind == Location::Kind::ordinary;
+    if (may_wait && !location.invariant) return;
+    const jit::Label waits = out.new_label();
+    if (may_wait) next_tick_.jump_if(location.invariant, true, waits);
+    include(holders, own_bit_);
+    out.bind(waits);
+  }
+
+  ExpressionCompiler now_;
+  ExpressionCompiler next_tick_;
+  Bits own_bit_ = 0;
 };
 
 }  // namespace
 
-void write_request(const CodePlan& code_plan, ProcessId process, GeneratedSource& out) {
-  RequestWriter(code_plan, process, out).write();
+jit::Routine write_request_entry(CodeTarget& target, std::size_t word) {
+  return RequestWriter(target, word).write_entry();
+}
+
+jit::Routine write_request(CodeTarget& target, ProcessId process, LocationId location) {
+  return RequestWriter(target, word_of(process)).write(process, location);
 }
 
 }  // namespace taemu::engines
