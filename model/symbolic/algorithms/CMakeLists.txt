@@ -1,3 +1,5 @@
+find_package(Threads REQUIRED)
 taemu_library(symbolic
   SOURCES *.cpp
-  PUBLIC taemu_storage taemu_zone_graph)
+  PUBLIC taemu_storage taemu_zone_graph
+  PRIVATE Threads::Threads)

@@ -78,7 +78,7 @@ class ExtremumAlgorithm final : public QueryAlgorithm {
 
   void examine(Exploration& exploration, ReachabilitySearch& search) override {
     Conditions& conditions = exploration.space().graph().conditions();
-    for (const Zone& part : conditions.where(form_.filter, true, search.here().zone)) {
+    for (const Zone& part : conditions.where(form_.filter, true, search.zone())) {
       for (Record& record : records_) {
         const Bound bound = record.closed ? -unbounded : bound_in(conditions, record, part);
         if (bound <= record.bound) continue;

@@ -77,7 +77,7 @@ void QueryAlgorithm::explore(Exploration& exploration, std::span<QueryAlgorithm*
   std::int64_t next_random_dfs = nodes_before_random_dfs;
   try {
     while (search.next()) {
-      exploration.note_errors(search.here(), build_path);
+      if (search.has_errors()) exploration.note_errors(search.here(), build_path);
       if (search.node_count() >= next_random_dfs) {
         run_random_dfs(exploration, group, nodes_before_random_dfs / 2 + next_random_dfs / 16);
         next_random_dfs *= 4;

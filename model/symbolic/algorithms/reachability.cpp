@@ -21,8 +21,10 @@ class ReachabilityAlgorithm final : public QueryAlgorithm {
   bool accepts_random_dfs() const override { return true; }
 
   void examine(Exploration& exploration, ReachabilitySearch& search) override {
-    const bool is_timed = exploration.space().graph().conditions().is_timed(form_.predicate);
-    if (!search.is_new_state() && !is_timed && !has_unconfirmed()) return;
+    Conditions& conditions = exploration.space().graph().conditions();
+    if (!search.is_new_state() && !conditions.is_timed(form_.predicate) && !has_unconfirmed()) return;
+    const bool may_deadlock = mentions_deadlock_ && search.may_deadlock();
+    if (!may_deadlock && !conditions.may_have(form_.predicate, !form_.universal)) return;
     const std::vector<Zone> parts = witnesses_in(exploration, search.here());
     if (parts.empty()) return;
     const CandidateWitness candidate{.moves = search.path_to(search.position()).moves,

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+
+#include "model/symbolic/algorithms/expander.hpp"
 #include "model/symbolic/graph/abstract_zone_graph.hpp"
 #include "model/symbolic/storage/value_store.hpp"
 #include "model/symbolic/storage/zone_store.hpp"
@@ -17,22 +20,24 @@ struct Node {
 class StateSpace {
  public:
   StateSpace(const Network& network, const QueryBounds& query_bounds, AssumedBounds& assumed_bounds,
-             Budget& budget)
-      : budget_(budget),
-        clocks_(compared_clocks(network, query_bounds, budget)),
-        values_(network, budget),
-        graph_(network, clocks_, query_bounds, values_, assumed_bounds, budget),
-        zones_(budget) {}
+             Budget& budget);
 
   AbstractZoneGraph& graph() { return graph_; }
   const AbstractZoneGraph& graph() const { return graph_; }
+  ValueStore& values() { return values_; }
   ZoneStore& zones() { return zones_; }
   Budget& budget() { return budget_; }
+  const AssumedBounds& assumed_bounds() const { return assumed_bounds_; }
+  const Expander::Setup& expander_setup() const { return expander_setup_; }
+  /// The expander of the thread that searches.
+  Expander& expander();
 
   /// Calls the graph's `next` on a node.
   void next(const Node& node, Watched watched, ExpandedState& from) {
     graph_.next(load(node), watched, from);
   }
+  /// Calls the graph's `delay` on a node.
+  void delay(const Node& node, ExpandedState& from) { graph_.delay(load(node), from); }
   /// Enters a node's state, selects its bounds, and gives its zone. That lasts until the next node is loaded.
   const Zone& enter(const Node& node) {
     graph_.enter(node.state);
@@ -59,11 +64,14 @@ class StateSpace {
   }
 
   Budget& budget_;
+  AssumedBounds& assumed_bounds_;
   ClockMap clocks_;
   ValueStore values_;
   AbstractZoneGraph graph_;
   ZoneStore zones_;
   SymbolicState loaded_;
+  Expander::Setup expander_setup_;
+  std::optional<Expander> expander_;
 };
 
 }  // namespace taemu::symbolic

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -19,6 +20,12 @@ struct Limits {
   std::int64_t work = none;
   /// After this many nodes, a search that finds many zones for each state tries their convex hulls.
   std::int64_t nodes_before_hulls = 10'000;
+  /// How many threads a search may use. No result depends on it, and no count.
+  std::int64_t jobs = 1;
+  /// After this many nodes, a search shares its work with those threads.
+  std::int64_t nodes_before_threads = 500;
+  /// False to search without symmetry reduction.
+  bool symmetry = true;
   /// Polled every few milliseconds with the number of stored states. It gives true to stop the search.
   std::function<bool(std::int64_t states)> should_stop;
 };
@@ -32,15 +39,24 @@ class LimitReached : public std::runtime_error {
 /// Counts what the searches use, and throws LimitReached at a limit.
 class Budget {
  public:
+  /// What a step has used: its work, and the most that it borrowed.
+  struct Usage {
+    std::int64_t work = 0;
+    std::int64_t borrowed = 0;
+  };
+
   explicit Budget(Limits limits) : limits_(std::move(limits)), work_limit_(limits_.work) {}
 
   /// Counts work. Call it before the work, so that a step which is too large is never begun.
   void spend(std::int64_t work) {
-    if ((work_ += work) > next_check_) check();
+    if ((usage_.work += work) > next_check_) check();
   }
   void hold_bytes(std::int64_t bytes);
   /// Checks that this much temporary memory fits the limit, without counting it.
-  void borrow_bytes(std::int64_t bytes) const;
+  void borrow_bytes(std::int64_t bytes) {
+    usage_.borrowed = std::max(usage_.borrowed, bytes);
+    if (bytes_ + bytes > limits_.bytes) refuse_bytes();
+  }
   void hold_states(std::int64_t states);
 
   /// Resets the counts of states and bytes for a new exploration.
@@ -48,15 +64,29 @@ class Budget {
   /// Allows only this much more work, within the overall limit.
   void allow_only(std::int64_t work);
 
+  /// Starts again from no work, for a budget that meters single steps which another one pays for.
+  void forget_usage() {
+    usage_ = {};
+    next_check_ = 0;
+  }
+  Usage usage() const { return usage_; }
+  /// True if a step with this usage would stay within the limits.
+  bool affords(Usage usage) const {
+    return usage_.work + usage.work <= work_limit_ && bytes_ + usage.borrowed <= limits_.bytes;
+  }
+
   const Limits& limits() const { return limits_; }
   std::int64_t states() const { return states_; }
+  std::int64_t bytes() const { return bytes_; }
+  std::int64_t work() const { return usage_.work; }
 
  private:
   void check();
+  [[noreturn]] void refuse_bytes() const;
 
   Limits limits_;
   std::int64_t work_limit_;
-  std::int64_t work_ = 0;
+  Usage usage_;
   std::int64_t next_check_ = 0;
   std::int64_t states_ = 0;
   std::int64_t bytes_ = 0;

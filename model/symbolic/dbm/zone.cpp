@@ -21,10 +21,6 @@ Constraints Zone::constraints() const {
   return list;
 }
 
-bool Zone::may_meet(std::span<const Constraint> wanted) const {
-  return std::all_of(wanted.begin(), wanted.end(), [&](Constraint one) { return meets(one); });
-}
-
 bool Zone::includes(const Zone& other) const {
   return std::equal(bounds_.begin(), bounds_.end(), other.bounds_.begin(), std::greater_equal());
 }
@@ -96,6 +92,17 @@ void Zone::delay(std::span<const Clock> stopped) {
   }
 }
 
+void Zone::delay_within(std::span<const Constraint> limits) {
+  // A delay keeps differences and lower bounds, so only the upper bounds change.
+  for (Clock clock = 1; clock < dimension_; ++clock) {
+    Bound upper = unbounded;
+    for (const Constraint& one : limits) {
+      if (one.minus == 0 && one.plus != 0) upper = std::min(upper, sum(at(clock, one.plus), one.bound));
+    }
+    at(clock, 0) = upper;
+  }
+}
+
 void Zone::rewind(std::span<const Clock> stopped) {
   for (Clock clock = 1; clock < dimension_; ++clock) {
     if (!is_running(clock, stopped)) continue;
@@ -132,6 +139,25 @@ void Zone::embed(const Zone& part, std::span<const Clock> clocks, Clock dimensio
 void Zone::close() {
   for (Clock via = 0; via < dimension_; ++via) {
     for (Clock row = 0; row < dimension_; ++row) {
+      if (row != via && at(row, via) != unbounded) relax(row, at(row, via), via);
+    }
+  }
+}
+
+void Zone::close_loosened(const Zone& tighter) {
+  // A bound that is as it was is still the tightest, and no path leaves a clock whose row is unbounded.
+  std::vector<Clock> loosened;
+  std::vector<Clock> bounded;
+  loosened.reserve(dimension_);
+  bounded.reserve(dimension_);
+  for (Clock row = 0; row < dimension_; ++row) {
+    const std::span<const Bound> own = bounds().subspan(index(row, 0), dimension_);
+    if (std::count(own.begin(), own.end(), unbounded) == dimension_ - 1) continue;
+    bounded.push_back(row);
+    if (!std::equal(own.begin(), own.end(), &tighter.bounds_[index(row, 0)])) loosened.push_back(row);
+  }
+  for (const Clock via : bounded) {
+    for (const Clock row : loosened) {
       if (row != via && at(row, via) != unbounded) relax(row, at(row, via), via);
     }
   }

@@ -62,7 +62,12 @@ class Zone {
   bool implies(Constraint wanted) const { return at(wanted.plus, wanted.minus) <= wanted.bound; }
   bool meets(Constraint wanted) const { return !implies(wanted.negated()); }
   /// True if the zone meets each constraint on its own, even if they exclude each other.
-  bool may_meet(std::span<const Constraint> wanted) const;
+  bool may_meet(std::span<const Constraint> wanted) const {
+    for (const Constraint& one : wanted) {
+      if (!meets(one)) return false;
+    }
+    return true;
+  }
   bool includes(const Zone& other) const;
 
   /// These intersect the zone with constraints.
@@ -79,6 +84,8 @@ class Zone {
   /// not be a zone, and then they over-approximate it.
   void delay(std::span<const Clock> stopped);
   void rewind(std::span<const Clock> stopped);
+  /// Adds the zone's future as far as these limits hold, with no clock stopped. The zone must imply them.
+  void delay_within(std::span<const Constraint> limits);
 
   /// Makes this zone the projection of `whole` onto these clocks, which ascend from clock 0.
   void project(const Zone& whole, std::span<const Clock> clocks);
@@ -93,6 +100,8 @@ class Zone {
   }
   Bound& at(Clock plus, Clock minus) { return bounds_[index(plus, minus)]; }
   void close();
+  /// Like `close`, for a matrix that was made by loosening bounds of `tighter`.
+  void close_loosened(const Zone& tighter);
 
  private:
   std::size_t index(Clock plus, Clock minus) const {

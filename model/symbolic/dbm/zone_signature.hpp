@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "model/symbolic/dbm/zone.hpp"
+#include "model/symbolic/dbm/packed_zone.hpp"
 
 namespace taemu::symbolic {
 
@@ -11,9 +11,9 @@ namespace taemu::symbolic {
 class ZoneSignature {
  public:
   /// Only signatures of one dimension and one scale can be compared.
-  ZoneSignature(const Zone& zone, int scale);
+  ZoneSignature(PackedZone zone, int scale);
   /// The scale that suits zones like this one.
-  static int scale_for(const Zone& zone);
+  static int scale_for(PackedZone zone);
 
   bool may_include(const ZoneSignature& other) const {
     const auto exceeds = __builtin_bit_cast(Words, (other.low_ > low_) | (other.high_ > high_));

@@ -31,11 +31,22 @@ AbstractZoneGraph::AbstractZoneGraph(const Network& network, const ClockMap& clo
                                      assumed_bounds, budget),
                    budget) {}
 
-void AbstractZoneGraph::next(const SymbolicState& source, Watched watched, ExpandedState& from) {
+void AbstractZoneGraph::embed(const SymbolicState& source, Zone& zone) {
   enter(source.discrete);
   select_bounds(source.timing);
-  from.zone.embed(source.zone, abstraction_.active(), dimension_);
+  zone.embed(source.zone, abstraction_.active(), dimension_);
+}
+
+void AbstractZoneGraph::next(const SymbolicState& source, Watched watched, ExpandedState& from) {
+  embed(source, from.zone);
   exact_.next(source.discrete, watched, from);
+}
+
+void AbstractZoneGraph::delay(const SymbolicState& source, ExpandedState& from) {
+  embed(source, from.zone);
+  exact_.read_delay(source.discrete, from.delay);
+  budget_.spend(4 * std::ssize(from.zone.bounds()));
+  from.delay.apply(from.zone);
 }
 
 bool AbstractZoneGraph::follow(const SymbolicTransition& move, const Zone& before, Zone& after) {

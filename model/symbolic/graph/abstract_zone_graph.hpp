@@ -34,6 +34,8 @@ class AbstractZoneGraph {
   void initial(Watched watched, ExpandedState& from) { exact_.initial(watched, from); }
   /// Enters a state, and fills `from` with its zone over all clocks and the transitions that leave it.
   void next(const SymbolicState& source, Watched watched, ExpandedState& from);
+  /// Like `next`, but it lists no transitions, and watches no predicate.
+  void delay(const SymbolicState& source, ExpandedState& from);
 
   /// Follows a transition or a path exactly, and enters its target. False if it cannot be taken.
   bool follow(const SymbolicTransition& move, const Zone& before, Zone& after);
@@ -58,6 +60,9 @@ class AbstractZoneGraph {
   Clock timer() const { return timer_.clock; }
 
  private:
+  /// Enters a state, and gives its zone over all clocks.
+  void embed(const SymbolicState& source, Zone& zone);
+
   Budget& budget_;
   Clock dimension_;
   LuBound timer_;

@@ -1,6 +1,7 @@
 #include "model/symbolic/graph/abstraction.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace taemu::symbolic {
 
@@ -10,8 +11,8 @@ void extrapolate_lu(const Zone& zone, std::span<const Clock> clocks, std::span<c
   extrapolated = zone;
   for (Clock clock = 1; clock < dimension; ++clock) {
     const LuBound& lu_bound = clock_bounds[clocks[clock]];
-    const bool past_lower = zone.at(0, clock) < at_most(-lu_bound.lower);
-    const bool past_upper = zone.at(0, clock) < at_most(-lu_bound.upper);
+    const bool past_lower = is_past(zone.at(0, clock), lu_bound.lower);
+    const bool past_upper = is_past(zone.at(0, clock), lu_bound.upper);
     for (Clock other = 0; other < dimension; ++other) {
       if (other == clock) continue;
       if (past_lower || zone.at(clock, other) > at_most(lu_bound.lower))
@@ -22,20 +23,39 @@ void extrapolate_lu(const Zone& zone, std::span<const Clock> clocks, std::span<c
   }
 }
 
+Abstraction::Abstraction(const Network& network, ClockBounds clock_bounds, Budget& budget)
+    : clock_bounds_(std::move(clock_bounds)), budget_(budget), active_(clock_bounds_.everywhere.size()) {
+  for (const ProcessId id : network.processes.ids()) {
+    const auto& lists = clock_bounds_.local[id];
+    std::map<Clock, std::vector<LuBound>> by_clock;
+    for (const LocationId location : lists.ids()) {
+      for (const LuBound& lu_bound : lists[location]) {
+        const auto [row, is_new] =
+            by_clock.try_emplace(lu_bound.clock, lists.size(), LuBound{lu_bound.clock});
+        if (is_new) budget.spend(4 * std::ssize(lists));
+        row->second[location.index] = lu_bound;
+      }
+    }
+    for (auto& [clock, row] : by_clock)
+      local_bounds_.push_back({network.processes[id].location, std::move(row)});
+  }
+}
+
 void Abstraction::select_bounds(const State& state, const LuBound& extra) {
+  budget_.spend(3 * (std::ssize(active_) + std::ssize(local_bounds_)));
   current_ = clock_bounds_.everywhere;
   current_[extra.clock].raise(extra);
-  std::int64_t work = std::ssize(current_);
-  for (const ProcessId id : network_.processes.ids()) {
-    const std::vector<LuBound>& local = clock_bounds_.local[id][state.location(network_.processes[id])];
-    for (const LuBound& lu_bound : local) current_[lu_bound.clock].raise(lu_bound);
-    work += 1 + std::ssize(local);
+  // Locations are hard to predict, so these loops do not branch on them.
+  for (const auto& [location, by_location] : local_bounds_) {
+    const LuBound& lu_bound = by_location[state.value(location)];
+    current_[lu_bound.clock].raise(lu_bound);
   }
-  budget_.spend(4 * work);
-  active_.clear();
-  for (const LuBound& lu_bound : current_) {
-    if (lu_bound.clock == 0 || lu_bound.lower >= 0 || lu_bound.upper >= 0) active_.push_back(lu_bound.clock);
+  std::size_t count = 1;
+  for (const LuBound& lu_bound : std::span(current_).subspan(1)) {
+    active_[count] = lu_bound.clock;
+    count += std::max(lu_bound.lower, lu_bound.upper) >= 0 ? 1 : 0;
   }
+  active_count_ = count;
 }
 
 bool Abstraction::splits() const {
@@ -49,7 +69,7 @@ bool Abstraction::preserves_paths() const {
 }
 
 Clock Abstraction::position(Clock clock) const {
-  return static_cast<Clock>(std::lower_bound(active_.begin(), active_.end(), clock) - active_.begin());
+  return static_cast<Clock>(std::ranges::lower_bound(active(), clock) - active().begin());
 }
 
 void Abstraction::split(const Zone& zone, std::size_t next, const std::function<void(const Zone&)>& visit) {
@@ -78,8 +98,8 @@ void Abstraction::split(const Zone& zone, std::size_t next, const std::function<
 }
 
 void Abstraction::extrapolate(const Zone& zone) {
-  budget_.spend(std::ssize(zone.bounds()) * (6 + zone.dimension() / 2));
-  extrapolate_lu(zone, active_, current_, extrapolated_);
+  budget_.spend(std::ssize(zone.bounds()) * (4 + zone.dimension() / 4));
+  extrapolate_lu(zone, active(), current_, extrapolated_);
   const auto keep = [&](Clock plus, Clock minus, std::int64_t low, std::int64_t high) {
     if (zone.at(plus, minus) <= at_most(high))
       extrapolated_.at(plus, minus) =
@@ -90,7 +110,7 @@ void Abstraction::extrapolate(const Zone& zone) {
     if (difference.measured) continue;
     keep(position(difference.minus), position(difference.plus), -difference.high, -difference.low);
   }
-  if (!zone.includes(extrapolated_)) extrapolated_.close();
+  extrapolated_.close_loosened(zone);
 }
 
 }  // namespace taemu::symbolic

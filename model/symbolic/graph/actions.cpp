@@ -1,6 +1,7 @@
 #include "model/symbolic/graph/actions.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/semantics/priority.hpp"
 #include "model/semantics/sync_rules.hpp"
@@ -8,10 +9,11 @@
 namespace taemu::symbolic {
 namespace {
 
-constexpr std::int64_t work_per_process = 10;
-constexpr std::int64_t work_per_transition = 100;
-/// The work charged for each new byte. A state with more transitions than any before takes new memory, which
-/// the work budget must bound too.
+constexpr std::int64_t work_per_process = 3;
+constexpr std::int64_t work_per_edge = 5;
+constexpr std::int64_t work_per_transition = 60;
+/// The transitions of a state past this many take new memory, which the work budget must bound too.
+constexpr std::size_t many_transitions = 10'000;
 constexpr std::int64_t work_per_new_byte = 16;
 
 }  // namespace
@@ -34,19 +36,53 @@ Actions::Actions(const Network& network, Subsystem subsystem, const ClockMap& cl
       conditions_(conditions),
       save_target_(std::move(save_target)),
       budget_(budget),
-      has_urgent_channels_(std::any_of(network.edges.begin(), network.edges.end(),
-                                       [&](const Edge& edge) { return network.is_urgent(edge); })) {}
+      edges_(network.edges.size()),
+      channels_(network.cells.size()) {
+  for (const ProcessId id : subsystem_.processes)
+    processes_.emplace_back(network, conditions, network.processes[id]);
+  for (const CompiledProcess& process : processes_) {
+    const auto has = [&](const auto& test) { return std::ranges::any_of(process.locations, test); };
+    if (has([](const CompiledLocation& one) { return one.kind == Location::Kind::committed; }))
+      with_committed_.push_back(&process);
+    if (std::optional<DelayTable> table = delay_table_of(process); !table) {
+      with_other_delays_.push_back(&process);
+    } else if (has(&CompiledLocation::affects_delay)) {
+      delay_tables_.push_back(std::move(*table));
+    }
+    if (has([](const CompiledLocation& one) { return !one.urgent_edges.empty(); }))
+      with_urgent_edges_.push_back(&process);
+    for (const CompiledLocation& location : process.locations) {
+      for (const CompiledEdge& edge : location.owners) edges_[edge.id] = &edge;
+      for (const CompiledEdge& edge : location.listeners) edges_[edge.id] = &edge;
+    }
+  }
+}
+
+std::optional<Actions::DelayTable> Actions::delay_table_of(const CompiledProcess& process) const {
+  DelayTable table{process.location};
+  for (const CompiledLocation& location : process.locations) {
+    const std::optional<Constraint> limit = location.invariant.as_constraint();
+    if (!limit || !location.source->rates.empty() || is_deferred(location)) return std::nullopt;
+    table.by_location.push_back({*limit, location.kind == Location::Kind::ordinary});
+  }
+  return table;
+}
 
 void Actions::add_transitions(const Zone& zone, SymbolicTransitions& moves) {
-  find_enabled_edges(zone, moves);
+  clear_enabled_edges();
+  find_owners(zone, moves);
+  find_listeners(zone, moves);
   senders_update_ = {};
   for (const EnabledEdge& own : owners_) {
+    const bool has_partners = own.channel && !subsystem_.outputs.contains(own.channel);
+    if (has_partners && channels_[own.channel].listeners == 0 && !network_.type_of(own.channel).broadcast)
+      continue;
     sender_ = network_.edges[own.edge].process;
     transition_.channel = own.channel;
     transition_.edges.clear();
     guard_.clear();
     join(own);
-    if (own.channel && !subsystem_.outputs.contains(own.channel)) {
+    if (has_partners) {
       add_partners(zone, moves);
     } else {
       add_transition(zone, moves);
@@ -57,7 +93,9 @@ void Actions::add_transitions(const Zone& zone, SymbolicTransitions& moves) {
 
 void Actions::add_receptions(CellId channel, std::span<const Assignment> update, const Zone& zone,
                              SymbolicTransitions& moves) {
-  find_enabled_edges(zone, moves, channel);
+  clear_enabled_edges();
+  note_sender(channel);
+  find_listeners(zone, moves, channel);
   sender_ = {};
   senders_update_ = update;
   transition_ = {.channel = channel};
@@ -66,38 +104,69 @@ void Actions::add_receptions(CellId channel, std::span<const Assignment> update,
   if (network_.has_priorities) apply_priorities(zone, moves);
 }
 
-void Actions::find_enabled_edges(const Zone& zone, SymbolicTransitions& moves, CellId only_channel) {
-  const auto is_committed = [&](ProcessId process) {
-    return location(process).kind == Location::Kind::committed;
-  };
-  committed_ = std::any_of(subsystem_.processes.begin(), subsystem_.processes.end(), is_committed);
+void Actions::clear_enabled_edges() {
+  committed_ = std::ranges::any_of(with_committed_, [&](const CompiledProcess* process) {
+    return process->location_in(state_).kind == Location::Kind::committed;
+  });
+  for (const CellId channel : sent_channels_) channels_[channel] = {};
+  sent_channels_.clear();
   owners_.clear();
   listeners_.clear();
   guards_.clear();
-  for (const ProcessId process : subsystem_.processes) {
-    budget_.spend(work_per_process * (1 + std::ssize(location(process).edges)));
-    for (const EdgeId id : location(process).edges) {
-      const Edge& edge = network_.edges[id];
-      if (!edge.sync && !committed_allows(network_, committed_, {&id, 1})) continue;
-      if (only_channel &&
-          !(edge.listens() && edge.sync->channel.symbol == network_.cells[only_channel].symbol))
+}
+
+void Actions::find_owners(const Zone& zone, SymbolicTransitions& moves) {
+  for (const CompiledProcess& process : processes_) {
+    const CompiledLocation& here = process.location_in(state_);
+    budget_.spend(work_per_process + work_per_edge * std::ssize(here.source->edges));
+    for (const CompiledEdge& edge : here.owners) {
+      const bool syncs = edge.channel || edge.computed_channel != nullptr;
+      if (syncs || committed_allows(network_, committed_, {&edge.id, 1})) add_if_enabled(edge, zone, moves);
+    }
+  }
+}
+
+void Actions::find_listeners(const Zone& zone, SymbolicTransitions& moves, CellId only_channel) {
+  for (const CompiledProcess& process : processes_) {
+    for (const CompiledEdge& edge : process.location_in(state_).listeners) {
+      // A guard that may fail is evaluated even with no sender.
+      if (edge.is_ready() && !channels_[edge.channel].has_sender) continue;
+      if (only_channel && network_.edges[edge.id].sync->channel.symbol != network_.cells[only_channel].symbol)
         continue;
-      EnabledEdge enabled{.edge = id, .first = guards_.size()};
-      try {
-        if (!conditions_.read(edge.guard, guards_)) continue;
-        enabled.count = guards_.size() - enabled.first;
-        if (!zone.may_meet(guard_of(enabled))) continue;
-        if (edge.sync) enabled.channel = conditions_.cell(edge.sync->channel);
-        (edge.listens() ? listeners_ : owners_).push_back(enabled);
-      } catch (const EvaluationError& error) {
-        SymbolicTransition& move = moves.add();
-        move.transition.edges.push_back(id);
-        move.guard.assign(guards_.begin() + static_cast<std::ptrdiff_t>(enabled.first), guards_.end());
-        move.error = error;
-      }
+      add_if_enabled(edge, zone, moves);
     }
   }
   sort_by_channel(listeners_);
+  for (std::uint32_t i = 0; i < listeners_.size(); ++i) {
+    Channel& channel = channels_[listeners_[i].channel];
+    if (channel.listeners++ == 0) channel.first_listener = i;
+  }
+}
+
+void Actions::add_if_enabled(const CompiledEdge& edge, const Zone& zone, SymbolicTransitions& moves) {
+  EnabledEdge enabled{.edge = edge.id, .first = guards_.size()};
+  try {
+    if (!edge.guard.read(state_, conditions_, guards_)) return;
+    enabled.count = guards_.size() - enabled.first;
+    if (!zone.may_meet(guard_of(enabled))) return;
+    enabled.channel = channel_of(edge);
+  } catch (const EvaluationError& error) {
+    SymbolicTransition& move = moves.add();
+    move.transition.edges.push_back(edge.id);
+    move.guard.assign(guards_.begin() + static_cast<std::ptrdiff_t>(enabled.first), guards_.end());
+    move.error = error;
+    return;
+  }
+  if (!edge.listens) {
+    owners_.push_back(enabled);
+    if (enabled.channel) note_sender(enabled.channel);
+  } else if (channels_[enabled.channel].has_sender) {
+    listeners_.push_back(enabled);
+  }
+}
+
+void Actions::note_sender(CellId channel) {
+  if (!std::exchange(channels_[channel].has_sender, true)) sent_channels_.push_back(channel);
 }
 
 void Actions::sort_by_channel(std::vector<EnabledEdge>& listeners) {
@@ -116,11 +185,13 @@ std::span<const Actions::EnabledEdge> Actions::on_channel(std::span<const Enable
 
 void Actions::join(const EnabledEdge& enabled) {
   transition_.edges.push_back(enabled.edge);
-  guard_.insert(guard_.end(), guard_of(enabled).begin(), guard_of(enabled).end());
+  for (const Constraint& constraint : guard_of(enabled)) guard_.push_back(constraint);
 }
 
 void Actions::add_partners(const Zone& zone, SymbolicTransitions& moves) {
-  const std::span<const EnabledEdge> listeners = on_channel(listeners_, transition_.channel);
+  const Channel& channel = channels_[transition_.channel];
+  const std::span<const EnabledEdge> listeners =
+      std::span(listeners_).subspan(channel.first_listener, channel.listeners);
   if (network_.type_of(transition_.channel).broadcast) return add_listeners(listeners, zone, moves);
   const std::size_t own_edges = transition_.edges.size();
   const std::size_t own_guard = guard_.size();
@@ -173,8 +244,7 @@ void Actions::add_transition(const Zone& zone, SymbolicTransitions& moves) {
   if (moves.size() > 0) {
     const std::int64_t bytes = moves[moves.size() - 1].bytes();
     budget_.borrow_bytes(std::ssize(moves) * bytes);
-    if (moves.size() > max_transitions_) budget_.spend(work_per_new_byte * bytes);
-    max_transitions_ = std::max(max_transitions_, moves.size());
+    if (moves.size() > many_transitions) budget_.spend(work_per_new_byte * bytes);
   }
   SymbolicTransition& move = moves.add();
   move.transition = transition_;
@@ -192,8 +262,9 @@ void Actions::add_transition(const Zone& zone, SymbolicTransitions& moves) {
 bool Actions::execute(SymbolicTransition& move) {
   Evaluator& evaluator = conditions_.evaluator();
   for (const Assignment& assignment : senders_update_) evaluator.write(assignment.cell, {assignment.value});
-  for (const EdgeId edge : move.transition.edges) {
-    if (network_.edges[edge].update) conditions_.value(network_.edges[edge].update);
+  for (const EdgeId id : move.transition.edges) {
+    for (const auto& [cell, content] : edges_[id]->writes) evaluator.write(cell, content);
+    if (edges_[id]->update) conditions_.value(edges_[id]->update);
   }
   for (const Overwritten& write : evaluator.writes()) {
     const Clock clock = clocks_[write.cell];
@@ -201,10 +272,8 @@ bool Actions::execute(SymbolicTransition& move) {
     const std::int64_t value = state_.cells[write.cell].value / instants_per_tick;
     move.resets.push_back(conditions_.reset_of(clock, value));
   }
-  for (const EdgeId id : move.transition.edges) {
-    const Edge& edge = network_.edges[id];
-    evaluator.write(network_.processes[edge.process].location, {.value = edge.target.index});
-  }
+  for (const EdgeId id : move.transition.edges)
+    evaluator.write(edges_[id]->arrival.cell, edges_[id]->arrival.content);
   if (!read_delay_constraint(move.delay, true)) return false;
   move.target = save_target_(evaluator.writes());
   return true;
@@ -230,37 +299,51 @@ void Actions::apply_priorities(const Zone& zone, SymbolicTransitions& moves) {
 }
 
 bool Actions::read_delay_constraint(DelayConstraint& delay, bool on_entry) {
-  budget_.spend(work_per_process * std::ssize(subsystem_.processes));
+  budget_.spend(work_per_process * (std::ssize(delay_tables_) + 2 * std::ssize(with_other_delays_)));
+  // Locations are hard to predict, so this loop does not branch on them.
+  std::size_t count = delay.limits.size();
+  delay.limits.resize(count + delay_tables_.size());
+  bool waits = true;
+  for (const auto& [location, by_location] : delay_tables_) {
+    const DelayTable::Row& row = by_location[state_.value(location)];
+    delay.limits[count] = row.limit;
+    count += row.limit.bound != unbounded ? 1 : 0;
+    waits &= row.waits;
+  }
+  delay.limits.resize(count);
+  delay.waits = waits;
+
   bool possible = true;
-  delay.waits = true;
-  for (const ProcessId process : subsystem_.processes) {
-    const Location& here = location(process);
+  for (const CompiledProcess* process : with_other_delays_) {
+    const CompiledLocation& here = process->location_in(state_);
+    if (!here.affects_delay) continue;
     delay.waits = delay.waits && here.kind == Location::Kind::ordinary;
-    for (const Rate& rate : here.rates) {
+    for (const Rate& rate : here.source->rates) {
       if (conditions_.runs(rate)) continue;
       if (const Clock clock = clocks_[conditions_.cell(rate.clock)]) delay.stopped.push_back(clock);
     }
-    if (on_entry && here.invariant && subsystem_.deferred.contains(here.invariant)) continue;
-    possible = conditions_.read(here.invariant, delay.limits) && possible;
+    if (on_entry && is_deferred(here)) continue;
+    possible = here.invariant.read(state_, conditions_, delay.limits) && possible;
   }
-  if (possible && delay.waits && has_urgent_channels_) read_urgency(delay);
+  if (possible && delay.waits && !with_urgent_edges_.empty()) read_urgency(delay);
   if (!delay.waits) delay.stopped.clear();
-  std::sort(delay.stopped.begin(), delay.stopped.end());
+  if (delay.stopped.size() > 1) std::sort(delay.stopped.begin(), delay.stopped.end());
   return possible;
 }
 
 void Actions::read_urgency(DelayConstraint& delay) {
   urgent_senders_.clear();
   urgent_listeners_.clear();
-  for (const ProcessId process : subsystem_.processes) {
-    budget_.spend(work_per_process * std::ssize(location(process).edges));
-    for (const EdgeId id : location(process).edges) {
-      const Edge& edge = network_.edges[id];
+  for (const CompiledProcess* process : with_urgent_edges_) {
+    const std::vector<EdgeId>& urgent_edges = process->location_in(state_).urgent_edges;
+    budget_.spend(work_per_process + work_per_edge * std::ssize(urgent_edges));
+    for (const EdgeId id : urgent_edges) {
+      const CompiledEdge& edge = *edges_[id];
       ignored_.clear();
       try {
-        if (!network_.is_urgent(edge) || !conditions_.read(edge.guard, ignored_)) continue;
-        const EnabledEdge enabled{conditions_.cell(edge.sync->channel), id, 0, ignored_.size()};
-        (edge.listens() ? urgent_listeners_ : urgent_senders_).push_back(enabled);
+        if (!edge.guard.read(state_, conditions_, ignored_)) continue;
+        const EnabledEdge enabled{channel_of(edge), id, 0, ignored_.size()};
+        (edge.listens ? urgent_listeners_ : urgent_senders_).push_back(enabled);
       } catch (const EvaluationError&) {
         // The error is reported when the state's own transitions are built.
         delay.ignores_urgency = true;

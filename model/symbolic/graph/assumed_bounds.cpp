@@ -8,7 +8,7 @@ namespace taemu::symbolic {
 
 void AssumedBounds::restart() {
   assumed_ = Table<ExprId, Range>(network_.expressions.size(), all_32_bits);
-  resets_matter_ = false;
+  assumed_reset_.reset();
 }
 
 Range AssumedBounds::assume(ExprId comparison, std::int32_t initial) {
@@ -27,7 +27,7 @@ Range AssumedBounds::assume(ExprId comparison, std::int32_t initial) {
 }
 
 std::int64_t AssumedBounds::assume_resets() {
-  resets_matter_ = true;
+  assumed_reset_ = largest_reset_;
   return largest_reset_;
 }
 
@@ -41,8 +41,8 @@ void AssumedBounds::extend(ExprId comparison, std::int32_t bound) {
 }
 
 void AssumedBounds::check_reset(std::int64_t value) {
-  if (!resets_matter_ || value <= largest_reset_) return;
-  largest_reset_ = std::max(value, 2 * largest_reset_);
+  if (!assumed_reset_ || value <= *assumed_reset_) return;
+  largest_reset_ = std::max(value, 2 * *assumed_reset_);
   throw BoundExceeded();
 }
 

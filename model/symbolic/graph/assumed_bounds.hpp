@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <map>
+#include <optional>
 
 #include "model/network/network.hpp"
 
@@ -28,7 +29,8 @@ class AssumedBounds {
   /// Gives the largest value that a clock is assumed to be set to.
   std::int64_t assume_resets();
 
-  /// These check a value against the assumptions, and throw BoundExceeded if one fails.
+  /// These check a value against the assumptions, and throw BoundExceeded if one fails. What they learn
+  /// changes no assumption before the next `restart`.
   void check(ExprId comparison, std::int32_t bound) {
     if (!assumed_[comparison].contains(bound)) extend(comparison, bound);
   }
@@ -40,9 +42,9 @@ class AssumedBounds {
   const Network& network_;
   bool declared_;
   Table<ExprId, Range> assumed_;
-  std::map<Origin, Range> learnt_;  // by source location, so a template's instances learn together
-  std::int64_t largest_reset_ = 0;
-  bool resets_matter_ = false;
+  std::map<Origin, Range> learnt_;             // by source location, so a template's instances learn together
+  std::optional<std::int64_t> assumed_reset_;  // none if the values of resets do not matter
+  std::int64_t largest_reset_ = 0;             // as learnt
 };
 
 }  // namespace taemu::symbolic

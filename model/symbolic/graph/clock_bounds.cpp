@@ -98,8 +98,10 @@ class ClockBoundAnalysis {
               {plus, minus, bound.low, bound.high, query_bounds_.exact || query_bounds_.follows_paths});
           return;
         }
-        note({plus, both || !compare(node.relation, -1, 0) ? bound.high : -1,
-              both || !compare(node.relation, 1, 0) ? bound.high : -1});
+        // Which clocks are active must not depend on values, or symmetric states could differ in it.
+        const std::int64_t most = std::max(bound.high, 0);
+        note({plus, both || !compare(node.relation, -1, 0) ? most : -1,
+              both || !compare(node.relation, 1, 0) ? most : -1});
       });
     });
   }
@@ -163,11 +165,15 @@ class ClockBoundAnalysis {
 
 }  // namespace
 
-bool LuBound::raise(const LuBound& other) {
-  const bool grows = other.lower > lower || other.upper > upper;
-  lower = std::max(lower, other.lower);
-  upper = std::max(upper, other.upper);
-  return grows;
+std::int64_t ClockBounds::largest() const {
+  LuBound all;
+  for (const LuBound& lu_bound : everywhere) all.raise(lu_bound);
+  for (const auto& by_location : local) {
+    for (const std::vector<LuBound>& list : by_location) {
+      for (const LuBound& lu_bound : list) all.raise(lu_bound);
+    }
+  }
+  return std::max(all.lower, all.upper);
 }
 
 ClockBounds find_clock_bounds(const Network& network, const ClockMap& clocks, const QueryBounds& query_bounds,

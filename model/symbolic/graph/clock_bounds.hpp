@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "model/symbolic/dbm/lu_bound.hpp"
 #include "model/symbolic/graph/assumed_bounds.hpp"
 #include "model/symbolic/graph/conditions.hpp"
 
@@ -26,16 +27,8 @@ struct QueryBounds {
   bool exact = false;
   /// True if a search relies on each path being real, so that clock differences must be exact in any case.
   bool follows_paths = false;
-};
-
-/// A clock's LU bounds: the largest values that it may yet be compared with before it is reset; -1 for none.
-struct LuBound {
-  Clock clock = 0;
-  std::int64_t lower = -1;  // as in `x > lower`
-  std::int64_t upper = -1;
-
-  /// Raises both bounds to at least the other's. Gives true if that changed anything.
-  bool raise(const LuBound& other);
+  /// The scalar sets whose members neither the network nor a query tells apart.
+  std::vector<ScalarSetId> symmetric_sets;
 };
 
 /// Two clocks whose difference is compared with the values from `low` to `high`.
@@ -55,6 +48,9 @@ struct ClockBounds {
   Table<ProcessId, Table<LocationId, std::vector<LuBound>>> local;
   std::vector<LuBound> everywhere;  // one for each clock
   std::vector<Difference> differences;
+
+  /// The largest of all LU bounds.
+  std::int64_t largest() const;
 };
 
 /// Computes the clock bounds by static analysis. The evaluator must be in the initial state.

@@ -159,6 +159,22 @@ std::vector<Zone> Conditions::where(ExprId predicate, bool wanted, const Zone& z
   return found;
 }
 
+bool Conditions::may_have(ExprId predicate, bool wanted) {
+  if (!is_timed(predicate)) return (!predicate || value(predicate) != 0) == wanted;
+  bool reads_clocks = false;
+  const Oracle oracle(outer_, [&](ExprId id) {
+    reads_clocks = reads_clocks || std::holds_alternative<ClockBound>(network_.expressions[id].node);
+    return std::optional(false);
+  });
+  budget_.spend(work_per_node * facts(predicate).size);
+  try {
+    return metered(outer_, [&] { return outer_.holds(predicate); }) == wanted || reads_clocks;
+  } catch (const EvaluationError&) {
+    // Only the zone can tell whether the evaluation gets this far.
+    return true;
+  }
+}
+
 bool Conditions::holds(ExprId predicate, const std::function<int(const Threshold&)>& side) {
   const Oracle oracle(outer_, [&](ExprId id) {
     const BinaryOp relation = std::get<ClockBound>(network_.expressions[id].node).relation;

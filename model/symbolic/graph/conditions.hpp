@@ -52,6 +52,9 @@ class Conditions {
 
   /// The parts of a zone in which a predicate has this value. `deadlock` stands for `deadlocked`.
   std::vector<Zone> where(ExprId predicate, bool wanted, const Zone& zone, bool deadlocked = false);
+  /// False if the locations and variables alone show that a predicate has the other value, where the state is
+  /// not deadlocked.
+  bool may_have(ExprId predicate, bool wanted);
   /// Tests a predicate on a zone throughout which it has one value.
   bool holds(ExprId predicate, const Zone& zone) { return !where(predicate, true, zone).empty(); }
   /// Tests a predicate with no zone: `side` gives the sign of a threshold's term minus its value.

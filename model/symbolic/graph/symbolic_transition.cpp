@@ -1,20 +1,8 @@
 #include "model/symbolic/graph/symbolic_transition.hpp"
 
+#include <algorithm>
+
 namespace taemu::symbolic {
-
-bool DelayConstraint::apply(Zone& zone) const {
-  if (!zone.constrain(limits)) return false;
-  if (!waits) return true;
-  zone.delay(stopped);
-  return zone.constrain(limits);
-}
-
-bool SymbolicTransition::follow(Zone& zone) const {
-  if (is_delay) zone.delay(delay.stopped);
-  if (!zone.constrain(guard)) return false;
-  for (const Reset& reset : resets) zone.reset(reset);
-  return delay.apply(zone);
-}
 
 Constraints SymbolicTransition::enabling() const {
   Constraints all = guard;
@@ -51,6 +39,10 @@ SymbolicTransition& SymbolicTransitions::repeat(std::size_t position) {
 void SymbolicTransitions::drop_first(std::size_t position) {
   for (std::size_t i = position; position > 0 && i < count_; ++i) std::swap(moves_[i - position], moves_[i]);
   count_ -= position;
+}
+
+bool SymbolicTransitions::has_errors() const {
+  return std::any_of(begin(), end(), [](const SymbolicTransition& move) { return move.error.has_value(); });
 }
 
 Constraint before_resets(Constraint after, std::span<const Reset> resets) {

@@ -23,8 +23,18 @@ struct DelayConstraint {
   /// True if a zone may gain values that no run has.
   bool approximate() const { return ignores_urgency || !stopped.empty(); }
   /// Intersects the zone with the limits, and lets time pass within them if `waits`.
-  /// False if it becomes empty.
-  bool apply(Zone& zone) const;
+  /// False if it becomes empty. This and `follow` take a Zone or a VectorZone.
+  template <class AnyZone>
+  bool apply(AnyZone& zone) const {
+    if (!zone.constrain(limits)) return false;
+    if (!waits) return true;
+    if (stopped.empty()) {
+      zone.delay_within(limits);
+      return true;
+    }
+    zone.delay(stopped);
+    return zone.constrain(limits);
+  }
 };
 
 /// One transition of the zone graph: an action or none, and the delay constraint of its target.
@@ -38,7 +48,13 @@ struct SymbolicTransition {
   std::optional<EvaluationError> error;  // if set, there are no resets, target or delay
 
   /// Turns the zone before the transition into the one after it. False if it cannot be taken.
-  bool follow(Zone& zone) const;
+  template <class AnyZone>
+  bool follow(AnyZone& zone) const {
+    if (is_delay) zone.delay(delay.stopped);
+    if (!zone.constrain(guard)) return false;
+    for (const Reset& reset : resets) zone.reset(reset);
+    return delay.apply(zone);
+  }
   /// The condition for taking the transition: its guard, and the target's limits before the resets.
   Constraints enabling() const;
   /// Estimates the transition's memory, with the copies and the times that a witness needs.
@@ -58,6 +74,7 @@ class SymbolicTransitions {
   void clear() { count_ = 0; }
 
   std::size_t size() const { return count_; }
+  bool has_errors() const;
   SymbolicTransition& operator[](std::size_t position) { return moves_[position]; }
   const SymbolicTransition& operator[](std::size_t position) const { return moves_[position]; }
   auto begin() const { return moves_.begin(); }

@@ -27,6 +27,27 @@ void append(Constraints& constraints, const Constraints& more) {
   constraints.insert(constraints.end(), more.begin(), more.end());
 }
 
+/// True if a transition can be taken from every value of an expanded zone, at once or after a delay. Unless
+/// `delays`, only at once.
+bool is_never_blocked(const SymbolicTransition& move, const ExpandedState& from, bool delays) {
+  const auto for_all_enabling = [&](const auto& test) {
+    return std::ranges::all_of(move.guard, test) &&
+           std::ranges::all_of(move.delay.limits, [&](const Constraint& limit) {
+             return test(before_resets(limit, move.resets));
+           });
+  };
+  return for_all_enabling([&](const Constraint& wanted) {
+    if (from.zone.implies(wanted)) return true;
+    if (!delays || wanted.plus != 0 || wanted.minus == 0) return false;
+    // Time brings a lower bound about, unless an upper bound runs out first.
+    const auto outlasts = [&](const Constraint& limit) {
+      return limit.minus != 0 || limit.plus == 0 ||
+             from.zone.implies({limit.plus, wanted.minus, sum(limit.bound, wanted.bound)});
+    };
+    return std::ranges::all_of(from.delay.limits, outlasts) && for_all_enabling(outlasts);
+  });
+}
+
 }  // namespace
 
 ZoneGraph::ZoneGraph(const Network& network, const ClockMap& clocks, DiscreteStore& store,
@@ -62,13 +83,17 @@ void ZoneGraph::initial_from(StateId state, const Zone& part, Watched watched, E
   split(watched, from);
 }
 
-void ZoneGraph::next(StateId state, Watched watched, ExpandedState& from) {
+void ZoneGraph::read_delay(StateId state, DelayConstraint& delay) {
   enter(state);
+  delay.limits.clear();
+  delay.stopped.clear();
+  delay.ignores_urgency = false;
+  actions_.read_delay_constraint(delay);
+}
+
+void ZoneGraph::next(StateId state, Watched watched, ExpandedState& from) {
+  read_delay(state, from.delay);
   from.moves.clear();
-  from.delay.limits.clear();
-  from.delay.stopped.clear();
-  from.delay.ignores_urgency = false;
-  actions_.read_delay_constraint(from.delay);
   find_thresholds(watched);
   std::optional<DelayConstraint> unwatched;
   std::optional<Constraints> reach;
@@ -176,13 +201,16 @@ void ZoneGraph::add_delay_transitions(StateId state, const DelayConstraint& unwa
 }
 
 std::vector<Zone> ZoneGraph::deadlocked(const ExpandedState& from, bool may_delay) {
+  const bool delays = may_delay && from.delay.waits && from.delay.stopped.empty();
+  for (const SymbolicTransition& move : from.moves) {
+    budget_.spend(10 + 2 * std::ssize(move.delay.limits));
+    if (!move.is_delay && is_never_blocked(move, from, delays)) return {};
+  }
   std::vector<Zone> rest{from.zone};
   const std::int64_t size = std::ssize(from.zone.bounds());
   for (const SymbolicTransition& move : from.moves) {
     if (rest.empty()) break;
     Constraints enabled = move.enabling();
-    const auto implied = [&](Constraint part) { return from.zone.implies(part); };
-    if (!move.is_delay && std::all_of(enabled.begin(), enabled.end(), implied)) return {};
     if (move.is_delay && !may_delay) continue;
     if (move.is_delay || (may_delay && from.delay.waits)) {
       budget_.spend(size *

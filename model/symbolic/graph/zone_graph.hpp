@@ -36,10 +36,13 @@ class ZoneGraph {
   void enter(StateId state) { store_.load(state); }
   const State& state() const { return store_.state; }
   Conditions& conditions() { return conditions_; }
+  Actions& actions() { return actions_; }
 
   /// Fills `from` with the transitions from any clock values into the initial state;
   /// none if an invariant is false there.
   void initial(Watched watched, ExpandedState& from);
+  /// Enters the state, and fills `delay` with its delay constraint.
+  void read_delay(StateId state, DelayConstraint& delay);
   /// Enters the state, applies its delay constraint to `from.zone`, and fills in the rest of `from`.
   void next(StateId state, Watched watched, ExpandedState& from);
   /// Fills `from` with the transitions from a part of a zone into the intervals of other watched predicates,

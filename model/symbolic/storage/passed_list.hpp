@@ -15,9 +15,9 @@ class PassedList {
   PassedList(const ZoneStore& zones, Budget& budget) : zones_(zones), budget_(budget) {}
 
   /// True if a zone under this key includes `zone`.
-  bool covers(std::size_t key, const Zone& zone) const;
+  bool covers(std::size_t key, PackedZone zone) const;
   /// Adds `zone`, which is stored as `id`, and drops the key's entries that it includes.
-  void add(std::size_t key, ZoneId id, const Zone& zone);
+  void add(std::size_t key, ZoneId id, PackedZone zone);
 
   /// The zone that was last added under a key; none if there is none.
   ZoneId newest(std::size_t key) const;
@@ -43,17 +43,17 @@ class PassedList {
 
   std::int32_t head(std::size_t key) const { return key < heads_.size() ? heads_[key] : last; }
   /// These drop the entries that the zone includes. `drop_covered_from_list` gives how many are left.
-  std::size_t drop_covered_from_list(std::int32_t& head, const Zone& zone);
-  void drop_covered(Bucket& bucket, const Zone& zone);
+  std::size_t drop_covered_from_list(std::int32_t& head, PackedZone zone);
+  void drop_covered(Bucket& bucket, PackedZone zone, const ZoneSignature& signature);
   /// Moves the entries of a list into a new bucket, whose scale suits the zone `like`.
-  void make_bucket(std::int32_t& head, const Zone& like);
-  void rescale(Bucket& bucket, const Zone& like);
-  void put(Bucket& bucket, std::int32_t entry, const Zone& zone);
+  void make_bucket(std::int32_t& head, PackedZone like);
+  void rescale(Bucket& bucket, PackedZone like);
+  void put(Bucket& bucket, std::int32_t entry, const ZoneSignature& signature);
 
   const ZoneStore& zones_;
   Budget& budget_;
-  std::deque<std::int32_t> heads_;  // an entry, `last`, or -2 - n for bucket n
-  std::deque<Entry> entries_;
+  GrowingArray<std::int32_t> heads_;  // an entry, `last`, or -2 - n for bucket n
+  GrowingArray<Entry> entries_;
   std::deque<Bucket> buckets_;
 };
 

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 namespace taemu::symbolic {
 namespace {
 
-constexpr std::int64_t work_per_lookup = 60;
-constexpr std::int64_t work_per_slot = 3;
+constexpr std::int64_t work_per_lookup = 30;
 
 }  // namespace
 
@@ -20,7 +18,7 @@ std::uint32_t ValueStore::Words::number_of(std::uint64_t word) {
       [&](std::int32_t item) { return words_[item]; });
   if (number == std::ssize(words_)) {
     words_.push_back(word);
-    budget_.hold_bytes(sizeof word + 1);
+    budget_.hold_bytes(sizeof word);
   }
   return number;
 }
@@ -28,73 +26,58 @@ std::uint32_t ValueStore::Words::number_of(std::uint64_t word) {
 ValueStore::ValueStore(const Network& network, Budget& budget)
     : DiscreteStore(network),
       budget_(budget),
-      leaves_(1),
-      leaf_of_(network.cells.size(), -1),
+      packed_(network, state),
+      leaves_(std::bit_ceil(words().size())),
+      loaded_(2 * leaves_, std::numeric_limits<std::uint32_t>::max()),
+      peeked_(loaded_),
+      peeked_words_(words().size()),
       roots_(budget),
       parts_(budget) {
-  int used = 0;
-  for (const CellId cell : network.cells.ids()) {
-    if (!network.is_variable(cell) && network.type_of(cell).kind != Type::Kind::location) continue;
-    const Range values = network.values_of(cell);
-    const auto bits = static_cast<int>(std::bit_width<std::uint64_t>(values.size() - 1));
-    if (bits == 0) continue;
-    if (used + bits > 64) {
-      leaves_.emplace_back();
-      used = 0;
-    }
-    leaf_of_[cell] = static_cast<std::int32_t>(leaves_.size() - 1);
-    leaves_.back().push_back({cell, values.low, used, (std::uint64_t{1} << bits) - 1});
-    used += bits;
-  }
-  leaves_.resize(std::bit_ceil(leaves_.size()));
-  loaded_.assign(2 * leaves_.size(), std::numeric_limits<std::uint32_t>::max());
-  changed_.resize(leaves_.size());
-  std::iota(changed_.begin(), changed_.end(), 0);
-  load(1, save(1, 0, leaves_.size(), changed_));
+  for (std::size_t leaf = 0; leaf < leaves_; ++leaf)
+    changes_.push_back({leaf, leaf < words().size() ? words()[leaf] : 0});
+  load(save(WordChanges(changes_)));
 }
 
-std::uint64_t ValueStore::pack(std::size_t leaf) const {
-  budget_.spend(work_per_slot * std::ssize(leaves_[leaf]));
-  std::uint64_t word = 0;
-  for (const Slot& slot : leaves_[leaf])
-    word |= static_cast<std::uint64_t>(state.cells[slot.cell].value - slot.low) << slot.shift;
-  return word;
-}
-
-void ValueStore::load(StateId id) { load(1, id.index); }
-
-void ValueStore::load(std::size_t node, std::uint32_t number) {
-  if (std::exchange(loaded_[node], number) == number) return;
+template <class Visit>
+void ValueStore::move_to(Tree& tree, std::size_t node, std::uint32_t number, const Visit& visit) {
+  if (std::exchange(tree[node], number) == number) return;
   const std::uint64_t word = words_of(node)[number];
-  if (node < leaves_.size()) {
-    load(2 * node, static_cast<std::uint32_t>(word >> 32));
-    return load(2 * node + 1, static_cast<std::uint32_t>(word));
+  if (node < leaves_) {
+    move_to(tree, 2 * node, static_cast<std::uint32_t>(word >> 32), visit);
+    move_to(tree, 2 * node + 1, static_cast<std::uint32_t>(word), visit);
+  } else if (node - leaves_ < words().size()) {
+    visit(WordChange{node - leaves_, word});
   }
-  const std::vector<Slot>& slots = leaves_[node - leaves_.size()];
-  for (const Slot& slot : slots)
-    state.cells[slot.cell].value = slot.low + static_cast<std::int64_t>(word >> slot.shift & slot.mask);
-  budget_.spend(work_per_lookup + work_per_slot * std::ssize(slots));
+}
+
+void ValueStore::load(StateId id) {
+  std::int64_t changes = 0;
+  move_to(loaded_, 1, id.index, [&](WordChange change) {
+    packed_.set(change);
+    ++changes;
+  });
+  budget_.spend(work_per_lookup * changes);
+}
+
+std::span<const std::uint64_t> ValueStore::peek(StateId id) {
+  move_to(peeked_, 1, id.index, [&](WordChange change) { peeked_words_[change.position] = change.word; });
+  return peeked_words_;
 }
 
 StateId ValueStore::save(std::span<const Overwritten> writes) {
-  changed_.clear();
-  for (const Overwritten& write : writes) {
-    if (leaf_of_[write.cell] >= 0 && write.content != state.cells[write.cell])
-      changed_.push_back(leaf_of_[write.cell]);
-  }
-  std::sort(changed_.begin(), changed_.end());
-  return StateId(save(1, 0, leaves_.size(), changed_));
+  changes_.clear();
+  packed_.add_changes(writes, changes_, 0);
+  return save(WordChanges(changes_));
 }
 
-std::uint32_t ValueStore::save(std::size_t node, std::size_t first, std::size_t count,
-                               std::span<const std::size_t> changed) {
-  if (changed.empty()) return loaded_[node];
+std::uint32_t ValueStore::save(std::size_t node, std::size_t first, std::size_t count, WordChanges changes) {
+  if (changes.empty()) return loaded_[node];
   budget_.spend(work_per_lookup);
-  if (count == 1) return words_of(node).number_of(pack(first));
+  if (count == 1) return words_of(node).number_of(changes.front().word);
   const std::size_t half = count / 2;
-  const auto middle = std::lower_bound(changed.begin(), changed.end(), first + half);
-  const std::uint64_t left = save(2 * node, first, half, {changed.begin(), middle});
-  const std::uint64_t right = save(2 * node + 1, first + half, half, {middle, changed.end()});
+  const auto middle = std::ranges::lower_bound(changes, first + half, {}, &WordChange::position);
+  const std::uint64_t left = save(2 * node, first, half, {changes.begin(), middle});
+  const std::uint64_t right = save(2 * node + 1, first + half, half, {middle, changes.end()});
   return words_of(node).number_of(left << 32 | right);
 }
 

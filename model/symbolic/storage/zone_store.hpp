@@ -1,11 +1,10 @@
 #pragma once
 
-#include <deque>
-#include <string>
-#include <string_view>
+#include <memory_resource>
 
 #include "model/support/ids.hpp"
-#include "model/symbolic/dbm/zone.hpp"
+#include "model/symbolic/dbm/packed_zone.hpp"
+#include "model/symbolic/storage/growing_array.hpp"
 #include "model/symbolic/storage/hash_index.hpp"
 
 namespace taemu::symbolic {
@@ -18,30 +17,23 @@ class ZoneStore {
   explicit ZoneStore(Budget& budget) : budget_(budget), index_(budget) {}
 
   ZoneId save(const Zone& zone);
-  void load(ZoneId id, Zone& zone) const;
+  /// The zone must be as narrow as `PackedZone::pack` makes it.
+  ZoneId save_packed(PackedZone zone);
+  void load(ZoneId id, Zone& zone) const { zones_[id.index].unpack(zone); }
+  /// The bounds never move or change, so other threads may read them for as long as the store lasts.
+  PackedZone operator[](ZoneId id) const { return zones_[id.index]; }
 
   /// These test inclusion between a stored zone and another, which must have the same dimension.
-  bool includes(ZoneId id, const Zone& other) const;
-  bool lies_within(ZoneId id, const Zone& other) const;
+  bool includes(ZoneId id, PackedZone other) const { return compare((*this)[id], other); }
+  bool lies_within(ZoneId id, PackedZone other) const { return compare(other, (*this)[id]); }
 
  private:
-  /// A zone's bounds, row by row.
-  struct PackedZone {
-    const char* bytes = nullptr;
-    Clock dimension = 0;
-    std::uint32_t width = 0;  // the bytes of one bound
-
-    std::string_view view() const { return {bytes, std::size_t{width} * dimension * dimension}; }
-  };
-
-  /// Copies the bytes to a place where they stay.
-  const char* keep(std::string_view bytes);
+  bool compare(PackedZone larger, PackedZone smaller) const;
 
   Budget& budget_;
   HashIndex index_;
-  std::deque<std::string> blocks_;  // filled up to their capacity, so that they never move
-  std::deque<PackedZone> zones_;
-  std::string packed_;
+  std::pmr::monotonic_buffer_resource bounds_;
+  GrowingArray<PackedZone> zones_;
 };
 
 }  // namespace taemu::symbolic

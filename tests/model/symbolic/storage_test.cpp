@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "model/symbolic/storage/passed_list.hpp"
+#include "model/symbolic/storage/successor_store.hpp"
 #include "model/symbolic/storage/value_store.hpp"
 #include "tests/support/networks.hpp"
 
@@ -45,6 +46,38 @@ TEST(ValueStore, NumbersEqualStatesAlikeAndLoadsThemBack) {
   expected.cells[variables.back()].value = 300;
   store.load(both);
   EXPECT_EQ(store.state, expected);
+}
+
+TEST(SuccessorStore, HandsItsStatesToAValueStoreAsChanges) {
+  const testing::Example example("int a[9]; process P() { state s; init s; } system P;");
+  const Network& network = example.network();
+  const CellId first(std::ranges::find(network.symbols, "a", &Symbol::name)->first);
+  Budget budget({});
+  ValueStore values(network, budget);
+  SuccessorStore successors(network);
+  Evaluator evaluator(network, &successors.state, 1);
+  const std::vector<std::uint64_t> source(values.words().begin(), values.words().end());
+  successors.start(source);
+
+  // The writes come in any order, and a state can build on another.
+  for (const auto& [offset, value] : {std::pair(8, 300), {0, -7}, {4, 1}, {4, 0}})
+    evaluator.write(first + offset, {value});
+  const StateId near = successors.save(evaluator.writes());
+  evaluator.undo();
+  successors.load(near);
+  evaluator.write(first + 1, {5});
+  const State expected = successors.state;
+  const StateId far = successors.save(evaluator.writes());
+  evaluator.undo();
+  successors.load(StateId(0));
+  EXPECT_EQ(successors.state, initial_discrete_state(network));
+
+  const StateId stored = values.save(successors.changes(far));
+  successors.start(values.peek(stored));
+  EXPECT_EQ(values.state, initial_discrete_state(network));
+  EXPECT_EQ(successors.state, expected);
+  values.load(stored);
+  EXPECT_EQ(values.state, expected);
 }
 
 TEST(ZoneStore, RemembersTheDimensionOfEachZone) {

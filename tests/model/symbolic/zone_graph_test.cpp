@@ -1,5 +1,6 @@
 // The zone graph alone: the store and the search are this file's own.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -74,6 +75,31 @@ TEST(ZoneGraph, IsFiniteAndKeepsToGuardsAndInvariants) {
         a -> c { guard x > 2; }, a -> d { guard y == 5 && x == 0; }; }
     system P;)"),
               ::testing::UnorderedElementsAre("a", "a", "a", "a", "b"));
+}
+
+TEST(CompiledCondition, ReadsWhatTheEvaluatorDoesAtTheEndsOfTheIntegers) {
+  std::string edges = "l -> l { guard n; }, l -> l { guard !n; }, l -> l { guard n + 1; }";
+  for (const char* relation : {"<", "<=", "==", "!=", ">=", ">", "&", "||"}) {
+    for (const char* constant : {"INT32_MIN", "-1", "0", "INT32_MAX"})
+      edges += fmt::format(", l -> l {{ guard n {} {}; }}", relation, constant);
+  }
+  const testing::Example example("int32_t n; process P() { state l; init l; trans " + edges +
+                                 "; } system P;");
+  const Network& network = example.network();
+  const CellId cell(std::ranges::find(network.symbols, "n", &Symbol::name)->first);
+  State state = initial_discrete_state(network);
+  Budget budget({});
+  const ClockMap clocks(network);
+  Conditions conditions(network, clocks, state, nullptr, budget);
+  for (const Edge& edge : network.edges) {
+    const CompiledCondition guard(network, conditions, edge.guard);
+    for (const std::int32_t value : {all_32_bits.low, all_32_bits.low + 1, -2, -1, 0, 1, all_32_bits.high}) {
+      state.cells[cell].value = value;
+      Constraints none;
+      EXPECT_EQ(guard.read(state, conditions, none), conditions.read(edge.guard, none))
+          << "edge " << edge.number << " at " << value;
+    }
+  }
 }
 
 TEST(ZoneGraph, SplitsABroadcastByItsListenersGuards) {

@@ -1,0 +1,34 @@
+#include "model/symbolic/algorithms/state_space.hpp"
+
+#include "model/network/walk.hpp"
+
+namespace taemu::symbolic {
+namespace {
+
+bool any_mentions_deadlock(const Network& network, std::span<const ExprId> predicates) {
+  bool found = false;
+  for (const ExprId predicate : predicates)
+    walk_all<Deadlock>(network, predicate, [&](const Deadlock& /*node*/, ExprId /*id*/) { found = true; });
+  return found;
+}
+
+}  // namespace
+
+StateSpace::StateSpace(const Network& network, const QueryBounds& query_bounds, AssumedBounds& assumed_bounds,
+                       Budget& budget)
+    : budget_(budget),
+      assumed_bounds_(assumed_bounds),
+      clocks_(compared_clocks(network, query_bounds, budget)),
+      values_(network, budget),
+      graph_(network, clocks_, query_bounds, values_, assumed_bounds, budget),
+      zones_(budget),
+      expander_setup_{network, clocks_, graph_.abstraction().clock_bounds(),
+                      Symmetry(network, clocks_, query_bounds.symmetric_sets),
+                      any_mentions_deadlock(network, query_bounds.predicates)} {}
+
+Expander& StateSpace::expander() {
+  if (!expander_) expander_.emplace(expander_setup_, assumed_bounds_, budget_);
+  return *expander_;
+}
+
+}  // namespace taemu::symbolic
