@@ -1,61 +1,23 @@
 #include "model/symbolic/algorithms/checker.hpp"
 
 #include <algorithm>
-#include <new>
+#include <list>
+#include <ranges>
 
 #include <fmt/format.h>
 
 #include "model/network/text.hpp"
-#include "model/symbolic/algorithms/query_algorithm.hpp"
+#include "model/symbolic/algorithms/group_search.hpp"
 
 namespace taemu::symbolic {
 namespace {
 
-using Group = std::vector<QueryAlgorithm*>;
-
-/// The most work that a query with a search of its own gets in its first turn.
-constexpr std::int64_t quick_work = 200'000'000;
-
-/// Repeats explorations until every query of the group is settled. Gives false if it hit a limit; the queries
-/// that were still open then have no verdict.
-bool decide(VerificationContext& context, Group group) {
-  const auto abandon = [&](const std::string& reason) {
-    for (QueryAlgorithm* algorithm : group) {
-      if (algorithm->status() != QueryAlgorithm::Status::settled)
-        algorithm->abandon(reason, context.budget.states());
-      algorithm->release();
-    }
-    return false;
-  };
-  for (QueryAlgorithm* algorithm : group) algorithm->reopen();
-  for (ConvexHullAttempt hulls; !group.empty();) {
-    QueryBounds query_bounds;
-    for (const QueryAlgorithm* algorithm : group) algorithm->add_to(query_bounds);
-    try {
-      Exploration exploration(context, query_bounds, hulls);
-      QueryAlgorithm::explore(exploration, group);
-      if (exploration.uses_hulls()) hulls.stage = ConvexHullAttempt::Stage::over;
-    } catch (const BoundExceeded&) {
-      // The assumed bounds have been raised, and the open queries start again.
-    } catch (const LimitReached& limit) {
-      return abandon(limit.what());
-    } catch (const Refusal& refusal) {
-      return abandon(text_of(context.network, refusal));
-    } catch (const std::bad_alloc&) {
-      return abandon("the search ran out of memory");
-    }
-    for (QueryAlgorithm* algorithm : group) algorithm->release();
-    std::erase_if(group, [](QueryAlgorithm* algorithm) {
-      return algorithm->status() == QueryAlgorithm::Status::settled;
-    });
-  }
-  return true;
-}
+/// The most work in one turn of a search.
+constexpr std::int64_t longest_turn = 20'000'000;
 
 /// Says why the model has no valid initial state. Empty if it has one.
-std::string problem_at_start(VerificationContext& context) {
-  const Network& network = context.network;
-  Interpreter interpreter(context.dependencies, 1);
+std::string problem_at_start(const Network& network, const Dependencies& dependencies) {
+  Interpreter interpreter(dependencies, 1);
   for (const ProcessId process : network.processes.ids()) {
     if (interpreter.invariant(process) == Truth::yes) continue;
     const Location& location = interpreter.location(process);
@@ -65,50 +27,84 @@ std::string problem_at_start(VerificationContext& context) {
   return {};
 }
 
-/// Runs all query algorithms. A long search must not starve the short ones, so each query that needs a search
-/// of its own first gets a quick try.
-void decide_all(VerificationContext& context, const Group& all, std::int64_t work) {
-  Group shared;
-  Group alone;
-  for (QueryAlgorithm* algorithm : all) (algorithm->shares_search() ? shared : alone).push_back(algorithm);
-  if (all.size() > 1) {
-    const std::int64_t quick = std::min(quick_work, work / (2 * std::ssize(alone) + 1));
-    std::erase_if(alone, [&](QueryAlgorithm* algorithm) {
-      context.budget.allow_only(quick);
-      return decide(context, {algorithm});
-    });
+/// Gives each query a group of its own, except those that can share a search. Of these, the ones that read a
+/// log or other large data which the network itself ignores form a second group, so as not to burden the
+/// first.
+std::vector<Group> groups_of(const Group& all, const DataFlow& flow) {
+  constexpr std::int64_t few_cells = 8;
+  const IdSet<CellId> cone = flow.cone_of({});
+  const auto is_burden = [&](const Member& member) {
+    std::int64_t ignored = 0;
+    for (const IdRange<CellId> cells : member.observed) {
+      for (const CellId cell : cells)
+        ignored += flow.network().is_variable(cell) && !cone.contains(cell) ? 1 : 0;
+    }
+    return ignored > few_cells;
+  };
+  std::vector<Group> groups(2);
+  for (const Member& member : all)
+    (member.algorithm->shares_search() ? groups[is_burden(member) ? 1 : 0] : groups.emplace_back())
+        .push_back(member);
+  std::erase_if(groups, [](const Group& group) { return group.empty(); });
+  return groups;
+}
+
+/// Runs the searches in turns until all are done, and gives the first evaluation error that one meets.
+///
+/// Equal turns would finish none of many long searches, and one at a time would starve the short ones. So the
+/// first gets half of the work, and the others share the rest.
+std::optional<Abort> take_turns(std::list<GroupSearch>& searches, const Limits& limits) {
+  std::optional<Abort> abort;
+  std::int64_t work_left = limits.work;
+  const auto run = [&](GroupSearch& search, std::int64_t work) {
+    work_left -= search.run(work, work_left);
+    if (!abort) abort = search.context().abort;
+  };
+  const auto bytes_of = [](const GroupSearch& search) { return search.context().budget.bytes(); };
+  while (!searches.empty()) {
+    const std::int64_t turn = std::min(longest_turn, work_left / (8 * std::ssize(searches)));
+    std::int64_t bytes = 0;
+    for (const GroupSearch& search : searches) bytes += bytes_of(search);
+    if (bytes > limits.bytes / 4) {
+      // The limit holds for each search, so only one may go on growing.
+      run(*std::ranges::max_element(searches, {}, bytes_of), turn);
+    } else {
+      for (GroupSearch& search : searches | std::views::drop(1)) run(search, turn);
+      run(searches.front(), turn * std::max<std::int64_t>(1, std::ssize(searches) - 1));
+    }
+    searches.remove_if([](const GroupSearch& search) { return search.is_done(); });
   }
-  context.budget.allow_only(Limits::none);
-  decide(context, shared);
-  for (QueryAlgorithm* algorithm : alone) {
-    context.budget.allow_only(Limits::none);
-    decide(context, {algorithm});
-  }
+  return abort;
 }
 
 }  // namespace
 
 Verification verify(const Network& network, std::span<const Query> queries, const Limits& limits,
                     std::int64_t resolution) {
-  VerificationContext context{network, resolution, Budget(limits)};
-  const std::string problem = problem_at_start(context);
+  const Dependencies dependencies(network);
+  const std::string problem = problem_at_start(network, dependencies);
   Verification result{std::vector<Answer>(queries.size(), {.reason_unknown = problem})};
   if (!problem.empty()) return result;
 
   std::vector<std::unique_ptr<QueryAlgorithm>> algorithms;
+  const DataFlow flow(network);
   Group all;
   for (const Query& query : queries) {
     const Overloaded make{[](const Unsupported& /*form*/) { return std::unique_ptr<QueryAlgorithm>(); },
                           [&](const auto& form) { return make_algorithm(form, network); }};
-    if (algorithms.emplace_back(std::visit(make, query.form))) all.push_back(algorithms.back().get());
+    if (algorithms.emplace_back(std::visit(make, query.form)))
+      all.push_back({algorithms.back().get(), flow.observed_by(query)});
   }
-  decide_all(context, all, limits.work);
+  std::list<GroupSearch> searches;
+  for (Group& group : groups_of(all, flow))
+    searches.emplace_back(VerificationContext{network, dependencies, resolution, Budget(limits)}, flow,
+                          std::move(group));
+  result.abort = take_turns(searches, limits);
   for (std::size_t i = 0; i < queries.size(); ++i) {
     result.answers[i] = algorithms[i]
                             ? algorithms[i]->answer()
                             : Answer{.reason_unknown = std::get<Unsupported>(queries[i].form).reason};
   }
-  result.abort = std::move(context.abort);
   return result;
 }
 

@@ -33,7 +33,7 @@ Expander::Expander(const Setup& setup, AssumedBounds& assumed_bounds, Budget& bu
       dimension_(setup.clocks.dimension()),
       finds_deadlocks_(setup.finds_deadlocks),
       store_(setup.network),
-      graph_(setup.network, setup.clocks, store_, &assumed_bounds, budget),
+      graph_(setup.network, setup.clocks, store_, &assumed_bounds, budget, setup.dead_variables),
       abstraction_(setup.network, setup.clock_bounds, budget),
       symmetry_(setup.symmetry),
       zones_(std::in_place_type<WideZones>) {

@@ -55,6 +55,7 @@ class Expander {
     const ClockBounds& clock_bounds;
     Symmetry symmetry;
     bool finds_deadlocks = false;
+    const DeadVariables* dead_variables = nullptr;
   };
 
   /// A node whose timer does not run.

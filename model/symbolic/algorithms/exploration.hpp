@@ -11,13 +11,13 @@
 
 namespace taemu::symbolic {
 
-/// The data that lasts from one exploration of a network to the next.
+/// The data that lasts from one exploration for a group of queries to the next.
 struct VerificationContext {
   const Network& network;
+  const Dependencies& dependencies;
   std::int64_t resolution;
   Budget budget;
   AssumedBounds assumed_bounds{network};
-  Dependencies dependencies{network};
   std::optional<Abort> abort;
 };
 

@@ -57,7 +57,7 @@ class ExtremumAlgorithm final : public QueryAlgorithm {
     if (!shares_search()) query_bounds.timer = 0;
   }
 
-  void begin(Exploration& /*exploration*/) override {
+  void begin(Exploration& /*exploration*/, ReachabilitySearch& /*search*/) override {
     for (Record& record : records_) {
       if (!record.closed) record = {record.measure, record.clock};
     }

@@ -20,14 +20,28 @@ class QueryAlgorithm {
 
   /// True if the query can share one reachability search with others.
   virtual bool shares_search() const { return true; }
+  /// False if the query needs no reachability search, and goes straight from `begin` to `conclude`.
+  virtual bool examines_nodes() const { return true; }
+  /// True if `examine` may also be given the nodes of random depth-first searches, in any order.
+  virtual bool accepts_random_dfs() const { return false; }
+
+  // A GroupSearch calls these for each exploration, in this order.
+
+  void reopen();
   /// Adds to the bounds what this query needs of the abstraction.
   void add_to(QueryBounds& query_bounds) const;
-  /// Settles as many queries of a group as one exploration can. A group is one algorithm, or any number that
-  /// share a search.
-  static void explore(Exploration& exploration, std::span<QueryAlgorithm* const> group);
-  /// Frees what was kept for an exploration that has ended.
+  /// Makes the reachability search. Only an algorithm that does not share may make one of its own kind.
+  virtual ReachabilitySearch make_search(StateSpace& space) { return ReachabilitySearch(space); }
+  virtual void begin(Exploration& /*exploration*/, ReachabilitySearch& /*search*/) {}
+  /// Called for each node, with its state entered.
+  virtual void examine(Exploration& exploration, ReachabilitySearch& search) = 0;
+  /// Called after the last node, again and again for as long as the query is open.
+  virtual void conclude(Exploration& exploration, ReachabilitySearch& search) = 0;
+  /// Frees what was kept for the exploration.
   virtual void release() {}
-  void reopen() { status_ = Status::open; }
+
+  /// Handles a predicate of the query that cannot be evaluated.
+  void fail(Exploration& exploration, const EvaluationError& error);
   /// Settles the query with no verdict.
   void abandon(std::string reason, std::int64_t states);
 
@@ -37,16 +51,6 @@ class QueryAlgorithm {
  protected:
   /// Adds the query's predicates, measures and timer to the bounds.
   virtual void extend_query_bounds(QueryBounds& query_bounds) const = 0;
-  /// Called before the reachability search. It may settle the query, and so make the search needless.
-  virtual void begin(Exploration& /*exploration*/) {}
-  /// Makes the reachability search. Only an algorithm that does not share may make one of its own kind.
-  virtual ReachabilitySearch make_search(StateSpace& space) { return ReachabilitySearch(space); }
-  /// True if `examine` may also be given the nodes of random depth-first searches, in any order.
-  virtual bool accepts_random_dfs() const { return false; }
-  /// Called for each node, with its state entered.
-  virtual void examine(Exploration& exploration, ReachabilitySearch& search) = 0;
-  /// Called if the query is still open after the last node.
-  virtual void conclude(Exploration& exploration, ReachabilitySearch& search) = 0;
 
   /// Settles the query with this verdict if the path is that of a run.
   /// If there are `parts`, the run must end in one.
@@ -65,19 +69,6 @@ class QueryAlgorithm {
   Answer& mutable_answer() { return answer_; }
 
  private:
-  /// Calls `work` on each open algorithm of the group. Gives true if any is still open.
-  template <class Work>
-  static bool for_each_open(Exploration& exploration, std::span<QueryAlgorithm* const> group,
-                            const Work& work);
-  /// Has each open algorithm examine the current node. Gives true if any is still open.
-  static bool examine_all(Exploration& exploration, std::span<QueryAlgorithm* const> group,
-                          ReachabilitySearch& search);
-  /// Looks for witnesses too deep for the breadth-first search, along this many nodes of random paths.
-  static void run_random_dfs(Exploration& exploration, std::span<QueryAlgorithm* const> group,
-                             std::int64_t nodes);
-  /// Handles a predicate of the query that cannot be evaluated.
-  void fail(Exploration& exploration, const EvaluationError& error);
-
   Status status_ = Status::open;
   Answer answer_;
   bool needs_exact_ = false;

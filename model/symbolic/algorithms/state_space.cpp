@@ -22,9 +22,12 @@ StateSpace::StateSpace(const Network& network, const QueryBounds& query_bounds, 
       values_(network, budget),
       graph_(network, clocks_, query_bounds, values_, assumed_bounds, budget),
       zones_(budget),
-      expander_setup_{network, clocks_, graph_.abstraction().clock_bounds(),
+      expander_setup_{network,
+                      clocks_,
+                      graph_.abstraction().clock_bounds(),
                       Symmetry(network, clocks_, query_bounds.symmetric_sets),
-                      any_mentions_deadlock(network, query_bounds.predicates)} {}
+                      any_mentions_deadlock(network, query_bounds.predicates),
+                      query_bounds.dead_variables} {}
 
 Expander& StateSpace::expander() {
   if (!expander_) expander_.emplace(expander_setup_, assumed_bounds_, budget_);

@@ -25,7 +25,7 @@ AbstractZoneGraph::AbstractZoneGraph(const Network& network, const ClockMap& clo
     : budget_(budget),
       dimension_(clocks.dimension()),
       timer_(query_bounds.timer ? LuBound{dimension_ - 1, *query_bounds.timer} : LuBound{}),
-      exact_(network, clocks, store, &assumed_bounds, budget),
+      exact_(network, clocks, store, &assumed_bounds, budget, query_bounds.dead_variables),
       abstraction_(network,
                    find_clock_bounds(network, clocks, query_bounds, exact_.conditions().evaluator(),
                                      assumed_bounds, budget),

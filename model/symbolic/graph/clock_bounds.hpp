@@ -9,6 +9,8 @@
 
 namespace taemu::symbolic {
 
+class DeadVariables;
+
 /// A clock term whose extreme value is wanted.
 struct Measured {
   const ClockTerm* term = nullptr;
@@ -29,6 +31,8 @@ struct QueryBounds {
   bool follows_paths = false;
   /// The scalar sets whose members neither the network nor a query tells apart.
   std::vector<ScalarSetId> symmetric_sets;
+  /// The variables that the graph resets, which must outlive it. Null to keep them all.
+  const DeadVariables* dead_variables = nullptr;
 };
 
 /// Two clocks whose difference is compared with the values from `low` to `high`.

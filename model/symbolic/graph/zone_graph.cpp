@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "model/symbolic/graph/dead_variables.hpp"
+
 namespace taemu::symbolic {
 namespace {
 
@@ -51,14 +53,19 @@ bool is_never_blocked(const SymbolicTransition& move, const ExpandedState& from,
 }  // namespace
 
 ZoneGraph::ZoneGraph(const Network& network, const ClockMap& clocks, DiscreteStore& store,
-                     AssumedBounds* assumed_bounds, Budget& budget)
+                     AssumedBounds* assumed_bounds, Budget& budget, const DeadVariables* dead_variables)
     : clocks_(clocks),
       store_(store),
       budget_(budget),
       conditions_(network, clocks, store.state, assumed_bounds, budget),
       actions_(
           network, Subsystem(network), clocks, store.state, conditions_,
-          [&store](std::span<const Overwritten> writes) { return store.save(writes); }, budget) {}
+          [this, dead_variables](std::span<const Overwritten> /*writes*/) {
+            Evaluator& evaluator = conditions_.evaluator();
+            if (dead_variables != nullptr) dead_variables->reset(evaluator, store_.state);
+            return store_.save(evaluator.writes());
+          },
+          budget) {}
 
 void ZoneGraph::initial(Watched watched, ExpandedState& from) {
   from.zone = Zone(clocks_.dimension());

@@ -9,6 +9,8 @@
 
 namespace taemu::symbolic {
 
+class DeadVariables;
+
 /// The predicates that a search follows through delays. Their thresholds cut time into intervals in which
 /// none of them changes: an instant on a threshold, or the open interval between two. A zone then lies within
 /// one interval, and a delay transition leads to the next.
@@ -28,7 +30,7 @@ class ZoneGraph {
  public:
   /// All arguments must outlive the graph. `assumed_bounds` may be null; see Conditions.
   ZoneGraph(const Network& network, const ClockMap& clocks, DiscreteStore& store,
-            AssumedBounds* assumed_bounds, Budget& budget);
+            AssumedBounds* assumed_bounds, Budget& budget, const DeadVariables* dead_variables = nullptr);
   ZoneGraph(const ZoneGraph&) = delete;
   ZoneGraph& operator=(const ZoneGraph&) = delete;
 

@@ -269,6 +269,43 @@ TEST(Checker, SaysUnknownAtEachLimit) {
   EXPECT_THAT(verify_one(void_start, "A[] false").answers.front().reason_unknown, HasSubstr("initial state"));
 }
 
+TEST(Checker, LetsNoEndlessSearchStarveAnother) {
+  // Only the branch to `count` is endless.
+  const Example example(
+      R"(int[0,2000000000] n;
+    process P() { state start, count, walk, end; urgent start, count, walk; init start;
+      trans start -> count { }, count -> count { assign n++; },
+        start -> walk { }, walk -> walk { guard n < 5000; assign n++; }, walk -> end { guard n == 5000; }; }
+    system P;)",
+      {"A[] n >= 0", "A<> P.walk", "A<> P.count || P.end", "P.count --> P.end", "E<> P.end"});
+  const std::vector<symbolic::Answer> answers =
+      symbolic::verify(example.network(), example.queries, {.work = 400'000'000}).answers;
+  std::vector<std::string> words;
+  for (std::size_t i = 0; i < answers.size(); ++i) words.push_back(words_for(example.queries[i], answers[i]));
+  EXPECT_THAT(words, ::testing::ElementsAre("unknown", "unknown", "satisfied", "unknown", "satisfied"));
+}
+
+TEST(Checker, ProvesLivenessByHullsAmongUnrelatedClocks) {
+  const std::string model = R"(
+    process P(const int[0,4] i) { clock x; state a { x <= 31 + 6 * i }, b { x <= 2 }; init a;
+      trans a -> b { guard x >= 30 + 6 * i; assign x = 0; }, b -> a { guard x >= 2; assign x = 0; }; }
+    process W() { clock x; state wait { x <= 900 }, go { x <= 1 }; init wait;
+      trans wait -> go { guard x >= 800; assign x = 0; }, go -> wait { guard x == 1; assign x = 0; }; }
+    system P, W;)";
+  for (const char* formula : {"A<> W.go", "W.wait --> W.go"})
+    EXPECT_EQ(verify_one(model, formula, {.states = 30'000}).answers.front().verdict, Verdict::satisfied);
+}
+
+TEST(Checker, FindsALoopBesideAnEndlessDescent) {
+  const std::string model = R"(int[0,2000000000] n; int[0,9] lap;
+    process P() { state a, b, c; urgent a, b, c; init a;
+      trans a -> b { }, a -> c { }, b -> b { assign lap = (lap + 1) % 10; }, c -> c { assign n++; }; }
+    system P;)";
+  const symbolic::Answer answer = verify_one(model, "A<> lap > 9", {.states = 20'000}).answers.front();
+  ASSERT_TRUE(answer.witness);
+  EXPECT_EQ(answer.witness->steps.size() - answer.witness->loop_start, 10U);
+}
+
 TEST(Checker, FindsADeepWitnessInAVastNetwork) {
   const std::string model = R"(
     process P(const int[0,9] i) { int n; state a; init a; trans a -> a { guard n < 20; assign n++; }; }

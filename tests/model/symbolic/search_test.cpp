@@ -3,7 +3,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "model/symbolic/algorithms/liveness_search.hpp"
+#include "model/symbolic/algorithms/loop_search.hpp"
+#include "model/symbolic/algorithms/reachability_search.hpp"
+#include "model/symbolic/algorithms/schedule.hpp"
 #include "tests/support/networks.hpp"
 
 namespace taemu::symbolic {
@@ -41,28 +43,29 @@ TEST(ReachabilitySearch, GoesBreadthFirstAndGivesAPathThatCanBeTimed) {
   EXPECT_TRUE(schedule(path.moves, space.graph().dimension(), 1, budget));
 }
 
-TEST(LivenessSearch, FindsThePathsThatIdleAndThatLoop) {
+TEST(LoopSearch, FindsTheLoopThatOnlyTheLargerZoneLeadsTo) {
   testing::Example example(detour);
   const Query always = example.model.read_query(example.snippet("A[] true"));
-  VerificationContext context{example.network(), 1, Budget({})};
-  ConvexHullAttempt hulls;
-  Exploration exploration(context, {.exact = true}, hulls);
-  std::vector<TimedTrace::Ending> endings;
-  std::optional<TimedTrace> lasso;
-  const auto found = [&](const CandidateWitness& path, std::span<const Zone> /*parts*/, bool /*certain*/) {
-    endings.push_back(path.ending);
-    if (path.ending == TimedTrace::Ending::loop) lasso = exploration.concretise(path);
-    return lasso.has_value();
-  };
-  // The predicate always holds, so every maximal path counts.
-  LivenessSearch search(exploration, std::get<Reachability>(always.form).predicate, true, found);
+  Budget budget({});
+  AssumedBounds assumed_bounds(example.network());
+  StateSpace space(example.network(), {.exact = true}, assumed_bounds, budget);
+  RestrictedGraph graph(example.network(), space, std::get<Reachability>(always.form).predicate, true);
+  LoopSearch search(graph);
   ExpandedState start;
-  exploration.space().graph().initial({}, start);
-  EXPECT_TRUE(search.search(start, [] { return std::vector<SymbolicTransition>(); }));
-  EXPECT_EQ(endings.at(0), TimedTrace::Ending::idles);
-  ASSERT_TRUE(lasso);
-  EXPECT_EQ(lasso->steps.size() - lasso->loop_start, 1U);
-  EXPECT_EQ(lasso->steps.back().tick, Tick{4});
+  space.graph().initial({}, start);
+  search.add_roots(start, {});
+  std::vector<LoopSearch::Loop> loops;
+  while (loops.empty() && !search.is_done()) {
+    if (search.step()) loops = search.add_successors();
+  }
+  ASSERT_EQ(loops.size(), 1U);
+  EXPECT_EQ(loops.front().length, 0U);
+  std::vector<SymbolicTransition> lasso = search.path();
+  lasso.push_back(search.here().moves[loops.front().move]);
+  std::vector<std::int32_t> edges;
+  for (const SymbolicTransition& move : lasso)
+    edges.push_back(example.network().edges[move.transition.edges.front()].number);
+  EXPECT_THAT(edges, ::testing::ElementsAre(1, 2, 3, 4));
 }
 
 }  // namespace
