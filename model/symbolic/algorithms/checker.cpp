@@ -49,28 +49,33 @@ std::vector<Group> groups_of(const Group& all, const DataFlow& flow) {
   return groups;
 }
 
-/// Runs the searches in turns until all are done, and gives the first evaluation error that one meets.
+/// Searches for the groups in turns until all are done, and gives the first evaluation error that is met.
 ///
-/// Equal turns would finish none of many long searches, and one at a time would starve the short ones. So the
-/// first gets half of the work, and the others share the rest.
-std::optional<Abort> take_turns(std::list<GroupSearch>& searches, const Limits& limits) {
+/// Equal turns would finish none of many long searches, and one at a time would starve the short ones. So
+/// once each has begun, the first gets half of the work, and the others share the rest.
+std::optional<Abort> take_turns(const std::vector<Group>& groups, const VerificationContext& fresh,
+                                const DataFlow& flow) {
+  const Limits& limits = fresh.budget.limits();
   std::optional<Abort> abort;
   std::int64_t work_left = limits.work;
   const auto run = [&](GroupSearch& search, std::int64_t work) {
     work_left -= search.run(work, work_left);
-    if (!abort) abort = search.context().abort;
+    if (!abort) abort = search.abort();
   };
-  const auto bytes_of = [](const GroupSearch& search) { return search.context().budget.bytes(); };
-  while (!searches.empty()) {
-    const std::int64_t turn = std::min(longest_turn, work_left / (8 * std::ssize(searches)));
+  std::list<GroupSearch> searches;
+  for (auto next = groups.begin(); next != groups.end() || !searches.empty();) {
+    const std::int64_t open = std::ssize(searches) + (groups.end() - next);
+    const std::int64_t turn = std::min(longest_turn, work_left / (8 * open));
     std::int64_t bytes = 0;
-    for (const GroupSearch& search : searches) bytes += bytes_of(search);
+    for (const GroupSearch& search : searches) bytes += search.bytes();
     if (bytes > limits.bytes / 4) {
       // The limit holds for each search, so only one may go on growing.
-      run(*std::ranges::max_element(searches, {}, bytes_of), turn);
+      run(*std::ranges::max_element(searches, {}, &GroupSearch::bytes), turn);
+    } else if (next != groups.end()) {
+      run(searches.emplace_back(fresh, flow, *next++), turn);
     } else {
+      run(searches.front(), turn * std::max<std::int64_t>(1, open - 1));
       for (GroupSearch& search : searches | std::views::drop(1)) run(search, turn);
-      run(searches.front(), turn * std::max<std::int64_t>(1, std::ssize(searches) - 1));
     }
     searches.remove_if([](const GroupSearch& search) { return search.is_done(); });
   }
@@ -95,11 +100,7 @@ Verification verify(const Network& network, std::span<const Query> queries, cons
     if (algorithms.emplace_back(std::visit(make, query.form)))
       all.push_back({algorithms.back().get(), flow.observed_by(query)});
   }
-  std::list<GroupSearch> searches;
-  for (Group& group : groups_of(all, flow))
-    searches.emplace_back(VerificationContext{network, dependencies, resolution, Budget(limits)}, flow,
-                          std::move(group));
-  result.abort = take_turns(searches, limits);
+  result.abort = take_turns(groups_of(all, flow), {network, dependencies, resolution, Budget(limits)}, flow);
   for (std::size_t i = 0; i < queries.size(); ++i) {
     result.answers[i] = algorithms[i]
                             ? algorithms[i]->answer()

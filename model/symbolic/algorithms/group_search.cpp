@@ -24,6 +24,14 @@ std::int64_t GroupSearch::run(std::int64_t turn, std::int64_t most) {
   return std::min(most, budget.work() - before);
 }
 
+std::int64_t GroupSearch::bytes() const {
+  // The budget counts only what grows, and not the tables and the code of a graph.
+  constexpr std::int64_t bytes_per_part = 200;
+  const Network& network = context_.network;
+  return context_.budget.bytes() + bytes_per_part * (std::ssize(network.expressions) +
+                                                     std::ssize(network.edges) + std::ssize(network.cells));
+}
+
 void GroupSearch::step() {
   const auto conclude = [&](QueryAlgorithm& one) { one.conclude(pass_->exploration, pass_->search); };
   try {

@@ -33,7 +33,10 @@ class GroupSearch {
   std::int64_t run(std::int64_t turn, std::int64_t most);
 
   bool is_done() const { return group_.empty(); }
-  const VerificationContext& context() const { return context_; }
+  /// The first evaluation error that it has met.
+  const std::optional<Abort>& abort() const { return context_.abort; }
+  /// Estimates the memory that it holds while it pauses.
+  std::int64_t bytes() const;
 
  private:
   /// An exploration that is under way.

@@ -13,7 +13,7 @@ constexpr std::int64_t work_per_key = 200;
 }  // namespace
 
 HullGraph::HullGraph(Exploration& exploration, RestrictedGraph& graph, std::span<const Node> roots)
-    : exploration_(exploration), graph_(graph), space_(graph.space()), loops_(graph) {
+    : exploration_(exploration), graph_(graph), space_(graph.space()) {
   for (const Node& root : roots) include(root.state, space_.enter(root));
 }
 

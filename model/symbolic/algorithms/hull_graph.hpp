@@ -65,7 +65,8 @@ class HullGraph {
   std::vector<std::vector<Index>> predecessors_;  // empty until the hulls are complete
   std::vector<std::vector<Index>> components_;
   std::size_t begun_ = 0;  // how many of them
-  LoopSearch loops_;
+  PassedList finished_{space_.zones(), space_.budget()};
+  LoopSearch loops_{graph_, finished_};
 
   ExpandedState here_;
   std::vector<Threshold> thresholds_;

@@ -81,8 +81,9 @@ class LivenessAlgorithm final : public QueryAlgorithm {
     Exploration& exploration;
     ReachabilitySearch& reachability;
     RestrictedGraph graph;
-    LoopSearch zones{graph};
-    LoopSearch random{graph};
+    PassedList finished{graph.space().zones(), graph.space().budget()};  // no maximal path starts in these
+    LoopSearch zones{graph, finished};
+    LoopSearch random{graph, finished};
     RestartSchedule restarts;
     std::optional<HullGraph> hulls;
     bool tried_hulls = false;

@@ -13,7 +13,7 @@ void LoopSearch::for_each_open_successor(const ExpandedState& from, const Filter
                                          const Visit& visit) {
   graph_.for_each_successor(from, [&](std::uint32_t move, const Zone& projection) {
     const StateId target = from.moves[move].target;
-    if (passed_.covers(target.index, projection) || (filter && !filter(target, projection))) return;
+    if (finished_.covers(target.index, projection) || (filter && !filter(target, projection))) return;
     space_.store_extrapolated(
         projection, [&](ZoneId id, const Zone& zone) { visit(Successor{{target, id}, move}, zone); });
   });
@@ -39,7 +39,7 @@ std::vector<Node> LoopSearch::open_roots() const {
 
 void LoopSearch::skip(const Node& node) {
   const Zone& zone = space_.enter(node);
-  if (!passed_.covers(node.state.index, zone)) passed_.add(node.state.index, node.zone, zone);
+  if (!finished_.covers(node.state.index, zone)) finished_.add(node.state.index, node.zone, zone);
 }
 
 void LoopSearch::abandon_roots() {
@@ -83,7 +83,7 @@ bool LoopSearch::step() {
     skip(pop());
     return false;
   }
-  if (passed_.covers(next.node.state.index, space_.enter(next.node))) return false;
+  if (finished_.covers(next.node.state.index, space_.enter(next.node))) return false;
   push(next);
   space_.next(next.node, graph_.watched(), here_);
   return true;

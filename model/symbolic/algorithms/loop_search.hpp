@@ -11,7 +11,7 @@
 namespace taemu::symbolic {
 
 /// Visits the nodes of a restricted graph depth first, from one root after another, and finds its loops. It
-/// skips a node whose zone lies within one that it has finished.
+/// skips a node whose zone lies within a finished one.
 class LoopSearch {
  public:
   /// How a root is reached: by a transition from one part of the node at a position of another search.
@@ -30,8 +30,9 @@ class LoopSearch {
   /// A callback that says whether to go on to a projected zone of a state, which is entered.
   using Filter = std::function<bool(StateId state, const Zone& projection)>;
 
-  explicit LoopSearch(RestrictedGraph& graph)
-      : graph_(graph), space_(graph.space()), passed_(space_.zones(), space_.budget()) {}
+  /// Several searches of one graph may share their `finished` nodes, if they use no filter.
+  LoopSearch(RestrictedGraph& graph, PassedList& finished)
+      : graph_(graph), space_(graph.space()), finished_(finished) {}
 
   void add_root(const Node& node, Entrance entrance);
   /// Adds the targets of the transitions in `start`, and fills in `entrance.move` for each.
@@ -91,7 +92,7 @@ class LoopSearch {
 
   RestrictedGraph& graph_;
   StateSpace& space_;
-  PassedList passed_;  // the finished nodes
+  PassedList& finished_;
   std::deque<Root> roots_;
   Entrance entrance_;
   std::optional<std::uint64_t> seed_;  // of the ranks

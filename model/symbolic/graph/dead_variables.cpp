@@ -187,6 +187,7 @@ void DeadVariables::reset(Evaluator& evaluator, const State& state) const {
     if (state.value(cell) != initial && std::ranges::none_of(facts_[cell].readers, reads))
       evaluator.write(cell, {.value = initial});
   };
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows in the loop
   for (std::size_t i = 0, count = evaluator.writes().size(); i < count; ++i) {
     const Overwritten write = evaluator.writes()[i];
     const Facts& facts = facts_[write.cell];

@@ -2,6 +2,7 @@
 
 #include "model/symbolic/algorithms/hull_graph.hpp"
 
+#include <map>
 #include <random>
 
 #include <fmt/format.h>
@@ -48,7 +49,8 @@ struct Avoidance {
   explicit Avoidance(const testing::RandomNetwork& text) : example(text.xta, text.queries) {}
 
   std::vector<Node> initial_nodes() {
-    LoopSearch search(graph);
+    PassedList finished(graph.space().zones(), context.budget);
+    LoopSearch search(graph, finished);
     ExpandedState start;
     exploration.space().graph().initial(graph.watched(), start);
     search.add_roots(start, {});
@@ -57,7 +59,8 @@ struct Avoidance {
 
   /// True if the zones hold a maximal path or an error, from any of these nodes.
   bool has_maximal_path(std::span<const Node> roots) {
-    LoopSearch search(graph);
+    PassedList finished(graph.space().zones(), context.budget);
+    LoopSearch search(graph, finished);
     for (const Node& root : roots) search.add_root(root, {});
     while (!search.is_done()) {
       if (!search.step()) continue;
@@ -108,7 +111,7 @@ TEST(HullGraph, RulesOutNoHullInWhichTheZonesFindAPath) {
   EXPECT_GT(partial, networks / 30);
 }
 
-TEST(HullGraph, ChangesNoVerdict) {
+TEST(HullGraph, AndTheRandomSearchChangeNoVerdict) {
   std::map<std::optional<Verdict>, int> verdicts;
   const int networks = 60 * testing::thoroughness();
   for (int seed = 0; seed < networks && !HasFailure(); ++seed) {

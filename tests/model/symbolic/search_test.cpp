@@ -50,7 +50,8 @@ TEST(LoopSearch, FindsTheLoopThatOnlyTheLargerZoneLeadsTo) {
   AssumedBounds assumed_bounds(example.network());
   StateSpace space(example.network(), {.exact = true}, assumed_bounds, budget);
   RestrictedGraph graph(example.network(), space, std::get<Reachability>(always.form).predicate, true);
-  LoopSearch search(graph);
+  PassedList finished(space.zones(), budget);
+  LoopSearch search(graph, finished);
   ExpandedState start;
   space.graph().initial({}, start);
   search.add_roots(start, {});
