@@ -1,7 +1,5 @@
 #include "model/symbolic/graph/compiled_process.hpp"
 
-#include "model/semantics/arithmetic.hpp"
-
 namespace taemu::symbolic {
 namespace {
 
@@ -15,10 +13,10 @@ bool is_fixed(const Network& network, const Place& place) {
   return place.subscripts.empty() && network.symbols[place.symbol].storage == Symbol::Storage::state;
 }
 
-bool is_fixed(const Network& network, const ClockBound& comparison) {
-  const auto& [clock, minus] = comparison.term;
-  return is_fixed(network, clock) && (!minus.symbol || is_fixed(network, minus)) &&
-         node_if<Literal>(network, comparison.bound) != nullptr;
+/// The cell that an expression reads, if it does nothing else; otherwise none.
+CellId cell_read_by(const Network& network, ExprId id) {
+  const auto* load = node_if<Load>(network, id);
+  return load != nullptr && is_fixed(network, load->place) ? network.first_cell(load->place) : CellId{};
 }
 
 /// Appends the writes of an update. False unless it only puts constants that fit into fixed cells.
@@ -45,7 +43,8 @@ CompiledCondition::CompiledCondition(const Network& network, Conditions& conditi
 }
 
 std::optional<Constraint> CompiledCondition::as_constraint() const {
-  if (!tests_.empty() || !rest_.empty() || constraints_.size() > 1) return std::nullopt;
+  if (!tests_.empty() || !variable_bounds_.empty() || !rest_.empty() || constraints_.size() > 1)
+    return std::nullopt;
   return constraints_.empty() ? Constraint{} : constraints_.front();
 }
 
@@ -65,16 +64,14 @@ void CompiledCondition::add(const Network& network, Conditions& conditions, Expr
       },
       [&](const Load& /*node*/) { return add_test(network, conjunct, BinaryOp::not_equal, 0); },
       [&](const Literal& node) { return node.value != 0; },
-      [&](const ClockBound& node) {
-        return is_fixed(network, node) && conditions.read(conjunct, constraints_);
-      },
+      [&](const ClockBound& /*node*/) { return add_comparison(network, conditions, conjunct); },
       [](const auto& /*node*/) { return false; }};
   if (!rest_.empty() || !std::visit(decode, network.expressions[conjunct].node)) rest_.push_back(conjunct);
 }
 
 bool CompiledCondition::add_test(const Network& network, ExprId left, BinaryOp relation, std::int32_t value) {
-  const auto* load = node_if<Load>(network, left);
-  if (load == nullptr || !is_fixed(network, load->place)) return false;
+  const CellId cell = cell_read_by(network, left);
+  if (!cell) return false;
   const bool under = compare(relation, -1, 0);
   const bool over = compare(relation, 1, 0);
   const std::int64_t gap = compare(relation, 0, 0) ? 0 : 1;
@@ -82,8 +79,18 @@ bool CompiledCondition::add_test(const Network& network, ExprId left, BinaryOp r
   const std::int64_t first = under && !over ? all_32_bits.low : value + gap;
   const std::int64_t last = over && !under ? all_32_bits.high : value - gap;
   if (first > last && !(under && over)) return false;
-  tests_.push_back({network.first_cell(load->place), static_cast<std::uint32_t>(first),
-                    static_cast<std::uint32_t>(last - first)});
+  tests_.push_back({cell, static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last - first)});
+  return true;
+}
+
+bool CompiledCondition::add_comparison(const Network& network, Conditions& conditions, ExprId comparison) {
+  const auto& [term, relation, bound] = std::get<ClockBound>(network.expressions[comparison].node);
+  if (!is_fixed(network, term.clock) || (term.minus.symbol && !is_fixed(network, term.minus))) return false;
+  if (node_if<Literal>(network, bound) != nullptr) return conditions.read(comparison, constraints_);
+  const CellId cell = cell_read_by(network, bound);
+  if (!cell) return false;
+  const Threshold clocks = conditions.clocks_of(term);
+  variable_bounds_.push_back({comparison, relation, clocks.plus, clocks.minus, cell});
   return true;
 }
 

@@ -28,6 +28,10 @@ class CompiledCondition {
       if (static_cast<std::uint32_t>(state.value(test.cell)) - test.first > test.others) return false;
     }
     for (const Constraint& constraint : constraints_) constraints.push_back(constraint);
+    for (const auto& [comparison, relation, plus, minus, cell] : variable_bounds_) {
+      const Threshold threshold{plus, minus, conditions.bound_of(comparison, state.value(cell))};
+      threshold.add_constraints(relation, constraints);
+    }
     for (const ExprId conjunct : rest_) {
       if (!conditions.read(conjunct, constraints)) return false;
     }
@@ -42,14 +46,26 @@ class CompiledCondition {
     std::uint32_t others = 0;
   };
 
+  /// A comparison of fixed clocks with a variable.
+  struct VariableBound {
+    ExprId comparison;
+    BinaryOp relation{};
+    Clock plus = 0;
+    Clock minus = 0;
+    CellId cell;
+  };
+
   void add(const Network& network, Conditions& conditions, ExprId conjunct);
   /// Adds the test `left relation value`. False if that cannot be a Test.
   bool add_test(const Network& network, ExprId left, BinaryOp relation, std::int32_t value);
+  /// Adds a ClockBound. False if it needs evaluation.
+  bool add_comparison(const Network& network, Conditions& conditions, ExprId comparison);
 
   // Only the conjuncts before the first that needs evaluation are ready, since a later one must not hide its
   // error.
   std::vector<Test> tests_;
   Constraints constraints_;
+  std::vector<VariableBound> variable_bounds_;
   std::vector<ExprId> rest_;
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "model/network/walk.hpp"
-#include "model/semantics/arithmetic.hpp"
 
 namespace taemu::symbolic {
 namespace {
@@ -46,9 +45,8 @@ Reset Conditions::reset_of(Clock clock, std::int64_t units) {
   return {clock, scaled(units)};
 }
 
-const Conditions::Facts& Conditions::facts(ExprId expression) {
+void Conditions::find_facts(ExprId expression) {
   Facts& known = facts_[expression];
-  if (known.size > 0) return known;
   walk(network_, expression, [&](ExprId id) {
     const Expr::Node& node = network_.expressions[id].node;
     const auto* call = std::get_if<Call>(&node);
@@ -57,7 +55,6 @@ const Conditions::Facts& Conditions::facts(ExprId expression) {
     known.timed =
         known.timed || std::holds_alternative<ClockBound>(node) || std::holds_alternative<Deadlock>(node);
   });
-  return known;
 }
 
 template <class Work>
@@ -93,9 +90,7 @@ Threshold Conditions::clocks_of(const ClockTerm& term) {
 Threshold Conditions::threshold_of(ExprId comparison) {
   const auto& node = std::get<ClockBound>(network_.expressions[comparison].node);
   Threshold threshold = clocks_of(node.term);
-  const std::int32_t bound = value(node.bound);
-  if (assumed_bounds_ != nullptr) assumed_bounds_->check(comparison, bound);
-  threshold.value = scaled(bound);
+  threshold.value = bound_of(comparison, value(node.bound));
   budget_.spend(3 * work_per_node);
   return threshold;
 }
@@ -105,12 +100,7 @@ bool Conditions::read(ExprId label, Constraints& constraints) {
   if (!facts(label).timed) return value(label) != 0;
   const Expr::Node& node = network_.expressions[label].node;
   if (const auto* comparison = std::get_if<ClockBound>(&node)) {
-    const Threshold threshold = threshold_of(label);
-    const bool closed = compare(comparison->relation, 0, 0);
-    if (!compare(comparison->relation, 1, 0))
-      constraints.push_back(closed ? threshold.up_to() : threshold.under());
-    if (!compare(comparison->relation, -1, 0))
-      constraints.push_back(closed ? threshold.from() : threshold.over());
+    threshold_of(label).add_constraints(comparison->relation, constraints);
     return true;
   }
   if (const auto* choice = std::get_if<Conditional>(&node))

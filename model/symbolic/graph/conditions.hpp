@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "model/semantics/arithmetic.hpp"
 #include "model/semantics/evaluator.hpp"
 #include "model/symbolic/dbm/budget.hpp"
 #include "model/symbolic/graph/assumed_bounds.hpp"
@@ -23,6 +24,12 @@ struct Threshold {
   Constraint up_to() const { return {plus, minus, at_most(value)}; }
   Constraint from() const { return under().negated(); }
   Constraint over() const { return up_to().negated(); }
+  /// Appends the constraints that say `plus - minus RELATION value`.
+  void add_constraints(BinaryOp relation, Constraints& constraints) const {
+    const bool closed = compare(relation, 0, 0);
+    if (!compare(relation, 1, 0)) constraints.emplace_back() = closed ? up_to() : under();
+    if (!compare(relation, -1, 0)) constraints.emplace_back() = closed ? from() : over();
+  }
   auto operator<=>(const Threshold&) const = default;
 };
 
@@ -40,6 +47,11 @@ class Conditions {
   std::int64_t scaled(std::int64_t units) const;
   /// The reset that sets a clock to this many time units.
   Reset reset_of(Clock clock, std::int64_t units);
+  /// The value of a threshold, for a ClockBound whose bound is this many time units.
+  std::int64_t bound_of(ExprId comparison, std::int32_t units) {
+    if (assumed_bounds_ != nullptr) assumed_bounds_->check(comparison, units);
+    return scale_ == 1 ? units : scaled(units);
+  }
   /// True if the expression depends on the clocks.
   bool is_timed(ExprId expression) { return expression && facts(expression).timed; }
   /// Evaluates an expression that does not depend on the clocks.
@@ -76,7 +88,11 @@ class Conditions {
   /// Runs an evaluation, and charges the budget for its loops and calls even if it fails.
   template <class Work>
   auto metered(Evaluator& evaluator, const Work& work);
-  const Facts& facts(ExprId expression);
+  const Facts& facts(ExprId expression) {
+    if (facts_[expression].size == 0) find_facts(expression);
+    return facts_[expression];
+  }
+  void find_facts(ExprId expression);
   /// Keeps a part of `zone` in which the comparison has one result, and leaves the rest in `later`.
   bool decide(ExprId comparison, Zone& zone, std::vector<Zone>& later);
 
