@@ -26,6 +26,9 @@ RandomNetwork random_closed_network(const std::function<int(int)>& pick);
 /// Broadcasts whose listeners choose among edges that invariants block, and whose updates may break.
 RandomNetwork random_broadcasts(const std::function<int(int)>& pick);
 
+/// Processes over two scalar sets. Most of these networks are symmetric, and most of their queries.
+RandomNetwork random_symmetric_network(const std::function<int(int)>& pick);
+
 /// One process that computes on every tick: all operators on all kinds of ranges, and functions with loops.
 RandomNetwork random_program(const std::function<int(int)>& pick);
 

@@ -58,6 +58,9 @@ ProcessId NetworkEditor::add_process(const std::string& name, const std::string&
   process.templates = {process.name};
   process.locations.add({.name = location, .origin = origin});
   settings_.policies.add(Policy::driven);
+  // The process may name any cell, and so tell the members of any scalar set apart.
+  for (const ScalarSetId set : network.scalar_sets.ids())
+    network.asymmetries.push_back({origin, set, Asymmetry::Kind::number});
   return network.processes.add(std::move(process));
 }
 

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <list>
+#include <map>
 #include <ranges>
 
 #include <fmt/format.h>
 
 #include "model/network/text.hpp"
 #include "model/symbolic/algorithms/group_search.hpp"
+#include "model/symbolic/graph/symmetric_sets.hpp"
 
 namespace taemu::symbolic {
 namespace {
@@ -29,7 +31,7 @@ std::string problem_at_start(const Network& network, const Dependencies& depende
 
 /// Gives each query a group of its own, except those that can share a search. Of these, the ones that read a
 /// log or other large data which the network itself ignores form a second group, so as not to burden the
-/// first.
+/// first. Nor does a query that allows less symmetry burden those that allow more.
 std::vector<Group> groups_of(const Group& all, const DataFlow& flow) {
   constexpr std::int64_t few_cells = 8;
   const IdSet<CellId> cone = flow.cone_of({});
@@ -41,11 +43,16 @@ std::vector<Group> groups_of(const Group& all, const DataFlow& flow) {
     }
     return ignored > few_cells;
   };
-  std::vector<Group> groups(2);
-  for (const Member& member : all)
-    (member.algorithm->shares_search() ? groups[is_burden(member) ? 1 : 0] : groups.emplace_back())
-        .push_back(member);
-  std::erase_if(groups, [](const Group& group) { return group.empty(); });
+  std::map<std::pair<bool, std::vector<ScalarSetId>>, Group> shared;
+  for (const Member& member : all) {
+    if (member.algorithm->shares_search())
+      shared[{is_burden(member), member.symmetric_sets}].push_back(member);
+  }
+  std::vector<Group> groups;
+  for (auto& [key, group] : shared) groups.push_back(std::move(group));
+  for (const Member& member : all) {
+    if (!member.algorithm->shares_search()) groups.push_back({member});
+  }
   return groups;
 }
 
@@ -93,12 +100,13 @@ Verification verify(const Network& network, std::span<const Query> queries, cons
 
   std::vector<std::unique_ptr<QueryAlgorithm>> algorithms;
   const DataFlow flow(network);
+  const auto sets = limits.symmetry ? symmetric_sets(network) : std::vector<ScalarSetId>();
   Group all;
   for (const Query& query : queries) {
     const Overloaded make{[](const Unsupported& /*form*/) { return std::unique_ptr<QueryAlgorithm>(); },
                           [&](const auto& form) { return make_algorithm(form, network); }};
     if (algorithms.emplace_back(std::visit(make, query.form)))
-      all.push_back({algorithms.back().get(), flow.observed_by(query)});
+      all.push_back({algorithms.back().get(), flow.observed_by(query), symmetric_sets(network, query, sets)});
   }
   result.abort = take_turns(groups_of(all, flow), {network, dependencies, resolution, Budget(limits)}, flow);
   for (std::size_t i = 0; i < queries.size(); ++i) {

@@ -44,12 +44,12 @@ void GroupSearch::step() {
 }
 
 bool GroupSearch::begin_pass() {
-  QueryBounds query_bounds;
+  QueryBounds query_bounds{.symmetric_sets = group_.front().symmetric_sets};
   Footprint all;
-  for (const auto& [algorithm, observed] : group_) {
-    algorithm->reopen();
-    algorithm->add_to(query_bounds);
-    all.add({.reads = observed});
+  for (const Member& member : group_) {
+    member.algorithm->reopen();
+    member.algorithm->add_to(query_bounds);
+    all.add({.reads = member.observed});
   }
   all.tidy();
   query_bounds.dead_variables = &dead_variables_.emplace(flow_, all.reads, context_.budget);
@@ -80,7 +80,7 @@ bool GroupSearch::examine_next() {
 }
 
 void GroupSearch::end_pass() {
-  for (const auto& [algorithm, observed] : group_) algorithm->release();
+  for (const Member& member : group_) member.algorithm->release();
   pass_.reset();
   dead_variables_.reset();
   std::erase_if(group_,
@@ -88,9 +88,9 @@ void GroupSearch::end_pass() {
 }
 
 void GroupSearch::abandon(const std::string& reason) {
-  for (const auto& [algorithm, observed] : group_) {
-    if (algorithm->status() != QueryAlgorithm::Status::settled)
-      algorithm->abandon(reason, context_.budget.states());
+  for (const Member& member : group_) {
+    if (member.algorithm->status() != QueryAlgorithm::Status::settled)
+      member.algorithm->abandon(reason, context_.budget.states());
   }
   end_pass();
 }
@@ -98,13 +98,13 @@ void GroupSearch::abandon(const std::string& reason) {
 template <class Work>
 bool GroupSearch::for_each_open(const Group& group, const Work& work) {
   bool any_open = false;
-  for (const auto& [algorithm, observed] : group) {
+  for (const Member& member : group) {
     try {
-      if (algorithm->status() == QueryAlgorithm::Status::open) work(*algorithm);
+      if (member.algorithm->status() == QueryAlgorithm::Status::open) work(*member.algorithm);
     } catch (const EvaluationError& error) {
-      algorithm->fail(pass_->exploration, error);
+      member.algorithm->fail(pass_->exploration, error);
     }
-    any_open = any_open || algorithm->status() == QueryAlgorithm::Status::open;
+    any_open = any_open || member.algorithm->status() == QueryAlgorithm::Status::open;
   }
   return any_open;
 }

@@ -10,10 +10,11 @@
 
 namespace taemu::symbolic {
 
-/// A query's algorithm, and the cells that the query observes.
+/// A query's algorithm, the cells that the query observes, and the symmetry that it allows.
 struct Member {
   QueryAlgorithm* algorithm = nullptr;
   Footprint::Cells observed;
+  std::vector<ScalarSetId> symmetric_sets;  // the same throughout a group
 };
 
 /// One query, or any number that share a reachability search.

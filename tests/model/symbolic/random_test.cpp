@@ -25,7 +25,9 @@ RandomNetwork with_all_kinds(RandomNetwork network, const std::function<int(int)
     const std::string& query = network.queries[pick(3)];
     return query.substr(query.find('('));
   };
-  const std::array<std::string, 4> measures{"u + v", "P0.x", "g", "P0.x - P1.x"};
+  const auto measures = network.xta.find("scalar") == std::string::npos
+                            ? std::array{"u + v", "P0.x", "g", "P0.x - P1.x"}
+                            : std::array{"n", "P(1).x", "g", "since[turn]"};
   for (const std::string& query :
        {"A<> " + predicate(), "E[] " + predicate(), predicate() + " --> " + predicate(),
         fmt::format("{}{{{}}}: {}", pick(2) == 0 ? "sup" : "inf", predicate(), measures.at(pick(4)))})
@@ -37,7 +39,7 @@ RandomNetwork with_all_kinds(RandomNetwork network, const std::function<int(int)
 struct Verified {
   Verified(int seed, Generator generator) : random(seed), setup(with_all_kinds(generator(pick), pick), pick) {
     // Every other network starts on hulls, which only large ones would come to.
-    const symbolic::Limits limits{.work = 100'000'000, .nodes_before_hulls = seed % 2 == 0 ? 10'000 : -1000};
+    limits.nodes_before_hulls = seed % 2 == 0 ? 10'000 : -1000;
     result = symbolic::verify(network(), queries(), limits);
   }
 
@@ -52,6 +54,7 @@ struct Verified {
   std::mt19937 random;
   std::function<int(int)> pick = [this](int count) { return static_cast<int>(random() % count); };
   RandomSetup setup;
+  symbolic::Limits limits{.work = 100'000'000, .nodes_before_threads = 0};
   symbolic::Verification result;
 };
 
@@ -187,6 +190,49 @@ TEST(RandomVerdicts, HaveWitnessesThatReplayAndNoRunAgainstThem) {
     expect_no_contradiction(trial, Engine::native);
   }
   EXPECT_GT(decided, 5 * networks);
+}
+
+/// All that a user can see of a verification.
+std::string text_of(const symbolic::Verification& result) {
+  std::string text = result.abort ? result.abort->message : "";
+  for (const symbolic::Answer& answer : result.answers) {
+    text += fmt::format("\n{} {} {}:", answer.verdict == Verdict::satisfied, answer.states,
+                        answer.reason_unknown);
+    if (!answer.witness) continue;
+    for (const auto& [tick, transition] : answer.witness->steps) {
+      text += fmt::format(" {}", tick.count);
+      for (const EdgeId edge : transition.edges) text += fmt::format(",{}", edge.index);
+    }
+  }
+  return text;
+}
+
+TEST(RandomVerdicts, DependNeitherOnSymmetryNorOnThreads) {
+  int compared = 0;
+  int reduced = 0;
+  const int networks = 40 * thoroughness();
+  for (int seed = 0; seed < networks && !HasFailure(); ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    // An odd seed would start on hulls, which do without symmetry.
+    const Verified trial(2 * seed, seed % 4 == 3 ? random_lively_network : random_symmetric_network);
+    symbolic::Limits limits = trial.limits;
+    limits.jobs = 2;
+    EXPECT_EQ(text_of(symbolic::verify(trial.network(), trial.queries(), limits)), text_of(trial.result));
+    limits.symmetry = false;
+    const symbolic::Verification plain = symbolic::verify(trial.network(), trial.queries(), limits);
+    for (std::size_t i = 0; i < trial.queries().size(); ++i) {
+      SCOPED_TRACE(trial.text(i));
+      const symbolic::Answer& answer = trial.result.answers[i];
+      if (answer.witness) expect_replay(trial, i);
+      if (!answer.verdict || !plain.answers[i].verdict) continue;
+      EXPECT_EQ(answer.verdict, plain.answers[i].verdict);
+      EXPECT_EQ(answer.values, plain.answers[i].values);
+      ++compared;
+      reduced += rules_out(answer) && 2 * answer.states < plain.answers[i].states ? 1 : 0;
+    }
+  }
+  EXPECT_GT(compared, 5 * networks);
+  EXPECT_GT(reduced, networks / 8);
 }
 
 }  // namespace
