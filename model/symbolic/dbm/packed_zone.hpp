@@ -19,7 +19,9 @@ inline constexpr Bound no_bound<Bound> = unbounded;
 /// Converts a bound to another type, which must be able to hold it.
 template <class To, class From>
 constexpr To bound_cast(From bound) {
-  return bound == no_bound<From> ? no_bound<To> : static_cast<To>(bound);
+  // A mask in place of a branch, which would be hard to predict.
+  const To mask = -static_cast<To>(bound == no_bound<From>);
+  return static_cast<To>(bound) ^ (mask & (static_cast<To>(no_bound<From>) ^ no_bound<To>));
 }
 
 /// A view of a zone's bounds, row by row, as integers of one, two, four or eight bytes.

@@ -8,8 +8,7 @@ namespace taemu::symbolic {
 namespace {
 
 template <class Columns, class Work>
-bool overflows_in(std::ptrdiff_t length, const Work& work) {
-  Columns columns(length);
+bool overflows_with(Columns&& columns, const Work& work) {
   work(columns);
   return columns.has_overflowed();
 }
@@ -18,9 +17,9 @@ bool overflows_in(std::ptrdiff_t length, const Work& work) {
 bool has_avx2() { return __builtin_cpu_supports("avx2"); }
 
 /// All that this calls is inlined, and so compiled for AVX2.
-template <class Lane, class Work>
+template <class Lane, bool is_single, class Work>
 [[gnu::target("avx2"), gnu::flatten]] bool overflows_in_avx2(std::ptrdiff_t length, const Work& work) {
-  return overflows_in<ColumnOperations<Lane, 32>>(length, work);
+  return overflows_with(ColumnOperations<Lane, 32, is_single>(length), work);
 }
 #else
 bool has_avx2() { return false; }
@@ -67,9 +66,11 @@ template <class Work>
 void VectorZone<Lane>::with_columns(const Work& work) {
   const auto overflows = [&] {
 #ifdef __x86_64__
-    if (uses_avx2_) return overflows_in_avx2<Lane>(stride_, work);
+    if (uses_avx2_ && stride_ * sizeof(Lane) == sizeof(Block))
+      return overflows_in_avx2<Lane, true>(stride_, work);
+    if (uses_avx2_) return overflows_in_avx2<Lane, false>(stride_, work);
 #endif
-    return overflows_in<ColumnOperations<Lane, 16>>(stride_, work);
+    return overflows_with(ColumnOperations<Lane, 16, false>(stride_), work);
   };
   if (overflows()) throw BoundOverflow();
 }
@@ -91,8 +92,8 @@ void VectorZone<Lane>::embed(PackedZone part, std::span<const Clock> clocks) {
   with_columns([&](auto& columns) {
     for (Clock clock = 1; clock < dimension_; ++clock) {
       if (column(clock)[clock] != no_bound<Lane>) continue;
-      columns.relax(column(clock), column(0), at_most(0));
-      column(clock)[clock] = at_most(0);
+      columns.add(column(clock), column(0), at_most(0));
+      columns.set(column(clock), clock, at_most(0));
     }
   });
 }
@@ -163,9 +164,8 @@ void VectorZone<Lane>::reset(Reset reset) {
   require_fit<Lane>(at_most(reset.value));
   with_columns([&](auto& columns) {
     for (Clock minus = 0; minus < dimension_; ++minus)
-      column(minus)[reset.clock] = static_cast<Lane>(column(minus)[0] + below(reset.value));
-    columns.fill(column(reset.clock), no_bound<Lane>);
-    columns.relax(column(reset.clock), column(0), at_most(-reset.value));
+      columns.set(column(minus), reset.clock, static_cast<Lane>(column(minus)[0] + below(reset.value)));
+    columns.add(column(reset.clock), column(0), at_most(-reset.value));
   });
 }
 
@@ -185,8 +185,8 @@ void VectorZone<Lane>::delay_within(std::span<const Constraint> limits) {
     for (const Constraint& one : limits) {
       if (one.minus == 0 && one.plus != 0) columns.relax(column(0), column(one.plus), one.bound);
     }
+    columns.set(column(0), 0, at_most(0));
   });
-  column(0)[0] = at_most(0);
 }
 
 template <class Lane>
@@ -198,7 +198,7 @@ void VectorZone<Lane>::extrapolate(std::span<const Clock> clocks, std::span<cons
     ClockList past_upper(lists_[2]);
     ClockList loosened(lists_[3]);
     columns.fill(ceilings, columns.drops_all);
-    ceilings[0] = no_bound<Lane>;
+    columns.set(ceilings, 0, no_bound<Lane>);
     pivots.add_if(true, 0);
     within_upper.add_if(true, 0);
     for (const Clock clock : clocks.subspan(1)) {
@@ -207,14 +207,14 @@ void VectorZone<Lane>::extrapolate(std::span<const Clock> clocks, std::span<cons
       const bool is_past_upper = is_past(column(clock)[0], lu_bound.upper);
       const std::array<Bound, 2> ceiling{std::min(at_most(lu_bound.lower), lane_limit<Lane>),
                                          columns.drops_all};
-      ceilings[clock] = static_cast<Lane>(ceiling[is_past_lower ? 1 : 0]);
+      columns.set(ceilings, clock, static_cast<Lane>(ceiling[is_past_lower ? 1 : 0]));
       pivots.add_if(!(is_past_lower || is_past_upper), clock);
       within_upper.add_if(!is_past_upper, clock);
       past_upper.add_if(is_past_upper, clock);
     }
     for (const Clock clock : within_upper) {
       loosened.add_if(columns.drop_above(column(clock), ceilings), clock);
-      column(clock)[clock] = at_most(0);
+      columns.set(column(clock), clock, at_most(0));
     }
     // The bounds that stay are still the tightest, so only the columns that lose some need closing. No
     // shortest path leaves a clock that is past its lower bound, or enters one that is past its upper bound.
@@ -225,9 +225,8 @@ void VectorZone<Lane>::extrapolate(std::span<const Clock> clocks, std::span<cons
       }
     }
     for (const Clock clock : past_upper) {
-      columns.fill(column(clock), no_bound<Lane>);
-      columns.relax(column(clock), column(0), std::min(at_most(0), below(-lu_bounds[clock].upper)));
-      column(clock)[clock] = at_most(0);
+      columns.add(column(clock), column(0), std::min(at_most(0), below(-lu_bounds[clock].upper)));
+      columns.set(column(clock), clock, at_most(0));
     }
   });
 }

@@ -48,6 +48,7 @@ Actions::Actions(const Network& network, Subsystem subsystem, const ClockMap& cl
       with_other_delays_.push_back(&process);
     } else if (has(&CompiledLocation::affects_delay)) {
       delay_tables_.push_back(std::move(*table));
+      table_limits_.emplace_back();
     }
     if (has([](const CompiledLocation& one) { return !one.urgent_edges.empty(); }))
       with_urgent_edges_.push_back(&process);
@@ -129,8 +130,7 @@ void Actions::find_owners(const Zone& zone, SymbolicTransitions& moves) {
 void Actions::find_listeners(const Zone& zone, SymbolicTransitions& moves, CellId only_channel) {
   for (const CompiledProcess& process : processes_) {
     for (const CompiledEdge& edge : process.location_in(state_).listeners) {
-      // A guard that may fail is evaluated even with no sender.
-      if (edge.is_ready() && !channels_[edge.channel].has_sender) continue;
+      if (edge.waits_for_sender && !channels_[edge.channel].has_sender) continue;
       if (only_channel && network_.edges[edge.id].sync->channel.symbol != network_.cells[only_channel].symbol)
         continue;
       add_if_enabled(edge, zone, moves);
@@ -301,16 +301,15 @@ void Actions::apply_priorities(const Zone& zone, SymbolicTransitions& moves) {
 bool Actions::read_delay_constraint(DelayConstraint& delay, bool on_entry) {
   budget_.spend(work_per_process * (std::ssize(delay_tables_) + 2 * std::ssize(with_other_delays_)));
   // Locations are hard to predict, so this loop does not branch on them.
-  std::size_t count = delay.limits.size();
-  delay.limits.resize(count + delay_tables_.size());
+  Constraint* end = table_limits_.data();
   bool waits = true;
   for (const auto& [location, by_location] : delay_tables_) {
     const DelayTable::Row& row = by_location[state_.value(location)];
-    delay.limits[count] = row.limit;
-    count += row.limit.bound != unbounded ? 1 : 0;
+    *end = row.limit;
+    end += row.limit.bound != unbounded ? 1 : 0;
     waits &= row.waits;
   }
-  delay.limits.resize(count);
+  delay.limits.insert(delay.limits.end(), table_limits_.data(), end);
   delay.waits = waits;
 
   bool possible = true;

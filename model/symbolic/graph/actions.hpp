@@ -141,6 +141,7 @@ class Actions {
   std::vector<EnabledEdge> urgent_listeners_;  // by channel, then by edge
   Constraints guards_;
   Constraints ignored_;
+  Constraints table_limits_;  // with room for one from each delay table
   // The transition that is being built.
   ProcessId sender_;  // none if the sender is outside the subsystem
   std::span<const Assignment> senders_update_;

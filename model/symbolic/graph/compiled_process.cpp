@@ -1,5 +1,7 @@
 #include "model/symbolic/graph/compiled_process.hpp"
 
+#include "model/network/estimate.hpp"
+
 namespace taemu::symbolic {
 namespace {
 
@@ -102,6 +104,7 @@ CompiledEdge::CompiledEdge(const Network& network, Conditions& conditions, EdgeI
     computed_channel = &source.sync->channel;
   }
   listens = source.listens();
+  waits_for_sender = listens && channel && !estimate(network, source.guard).may_fail;
   guard = CompiledCondition(network, conditions, source.guard);
   if (source.update && !add_constant_writes(network, source.update, writes)) {
     writes.clear();

@@ -16,9 +16,6 @@ class CompiledCondition {
   CompiledCondition() = default;
   CompiledCondition(const Network& network, Conditions& conditions, ExprId label);
 
-  /// True if it needs no evaluation, and so cannot fail.
-  bool is_ready() const { return rest_.empty(); }
-
   /// Its constraint, if it is one and nothing else; an unbounded one if it is always true.
   std::optional<Constraint> as_constraint() const;
 
@@ -78,13 +75,13 @@ struct CompiledEdge {
 
   CompiledEdge(const Network& network, Conditions& conditions, EdgeId edge);
 
-  /// True if finding out whether it is enabled cannot fail.
-  bool is_ready() const { return guard.is_ready() && computed_channel == nullptr; }
-
   EdgeId id;
   CellId channel;  // none if it has no synchronisation, or its index must be computed
   const Place* computed_channel = nullptr;
   bool listens = false;
+  /// True for a listener that need be looked at only when its channel has a sender. That channel is fixed,
+  /// and its guard has no error to report.
+  bool waits_for_sender = false;
   CompiledCondition guard;
   // The update is one of these.
   std::vector<Write> writes;
