@@ -21,7 +21,7 @@ enum class ReferenceSource : std::uint8_t { automatic, none, verifyta, log, chec
 
 enum class Engine : std::uint8_t { systemc, native };
 
-/// When the native engine makes machine code: beside a run that takes a while, before the run, or never.
+/// When machine code is made: once a run has taken a while, at its start, or never.
 enum class Compile : std::uint8_t { automatic, first, never };
 
 /// Makes a std::array of string views.

@@ -17,6 +17,12 @@ void set_constant_text(Scenario& scenario, const Snippet& value) {
   set_constant(scenario, {without_spaces(value.text.substr(0, equals))}, value.text.substr(equals + 1));
 }
 
+/// Gives no engine for `auto`.
+std::optional<Engine> parse_engine(std::string_view text) {
+  const std::size_t choice = parse_choice(text, string_array("auto", "systemc", "native"));
+  return choice == 0 ? std::nullopt : std::optional(parse_enum<Engine>(text));
+}
+
 /// An option that is not read like a key of `clock` or `run`.
 struct OwnOption {
   std::string_view name;
@@ -29,7 +35,7 @@ constexpr std::array own_options{
     OwnOption{"policy", set_policy_text},
     OwnOption{"allow", allow_warning},
     OwnOption{"constant", set_constant_text},
-    OwnOption{"engine", [](Scenario& s, Text v) { s.engine = parse_enum<Engine>(v.text); }},
+    OwnOption{"engine", [](Scenario& s, Text v) { s.engine = parse_engine(v.text); }},
     OwnOption{"compile", [](Scenario& s, Text v) { s.compile = parse_enum<Compile>(v.text); }},
     OwnOption{"queries", [](Scenario& s, Text v) { s.query_option = {v.text}; }},
     OwnOption{"capture", [](Scenario& s, Text v) { s.capture_option = {v.text}; }},

@@ -19,7 +19,7 @@
 //   edges      in the same way, by `number` and `scalar_selects`.
 //
 // Two causes of asymmetry are not listed, since the network itself shows them: the receivers of a broadcast
-// update in the order of their processes, and a scenario may add processes that name any cell.
+// update in the order of their processes, and a quantifier may stop before a member at which its body fails.
 
 namespace taemu {
 

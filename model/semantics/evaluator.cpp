@@ -53,8 +53,9 @@ std::int32_t Evaluator::evaluate_outer(ExprId id) {
     return (evaluate_outer(logical->left) != 0) == decisive ? decisive : evaluate_outer(logical->right) != 0;
   }
   const std::int64_t before = steps_;
+  nodes_ = 0;
   const std::int32_t result = evaluate(id);
-  code_->note_use(id, steps_ - before);
+  code_->note_use(id, nodes_, steps_ - before);
   return result;
 }
 
@@ -118,6 +119,7 @@ void Evaluator::start() {
 }
 
 std::int32_t Evaluator::evaluate(ExprId id) {
+  ++nodes_;
   return std::visit([&](const auto& node) { return evaluate(node, id); }, network_.expressions[id].node);
 }
 

@@ -110,6 +110,7 @@ class Evaluator {
   std::int32_t frame_ = 0;
   std::int32_t top_ = 0;
   std::int64_t steps_ = 0;
+  std::int64_t nodes_ = 0;  // that were interpreted
   Answers oracle_;
   std::shared_ptr<CompiledExpressions> code_;  // null if there is no state
 };

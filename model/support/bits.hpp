@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "model/support/ids.hpp"
+
 // Sets of ids as words. Word n holds the ids from 64 * n on, with the first in its lowest bit.
 
 namespace taemu {
@@ -13,8 +15,14 @@ constexpr std::int32_t word_bits = 64;
 
 constexpr std::size_t words_for(std::size_t ids) { return (ids + word_bits - 1) / word_bits; }
 /// `word_of` gives the word that holds an id, and `bit_of` its bit there.
-constexpr std::size_t word_of(auto id) { return static_cast<std::uint32_t>(id.index) / word_bits; }
-constexpr Bits bit_of(auto id) { return Bits{1} << (static_cast<std::uint32_t>(id.index) % word_bits); }
+template <class Tag>
+constexpr std::size_t word_of(Id<Tag> id) {
+  return static_cast<std::uint32_t>(id.index) / word_bits;
+}
+template <class Tag>
+constexpr Bits bit_of(Id<Tag> id) {
+  return Bits{1} << (static_cast<std::uint32_t>(id.index) % word_bits);
+}
 
 /// The ids in one word, in ascending order. It is its own iterator.
 template <class Key>

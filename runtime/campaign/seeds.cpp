@@ -12,8 +12,8 @@
 namespace taemu::campaign {
 namespace {
 
-/// A task that calls `work` with the options of each run. The emulator and the options must outlive it.
-os::Task seeded_task(engines::Emulator& emulator, const engines::RunOptions& options,
+/// A task that calls `work` with the options of each run. The options must outlive it.
+os::Task seeded_task(const engines::RunOptions& options,
                      const std::function<void(std::int64_t run, const engines::RunOptions&)>& work) {
   os::Task task;
   if (options.should_stop) task.should_stop = [&options] { return options.should_stop({}); };
@@ -38,7 +38,7 @@ SeedResults run_seeds(engines::Emulator& emulator, const RunManifest& manifest,
   const TallyBuilder tally_builder(plan.model, plan.settings, manifest);
   Tally own = empty_tally(manifest);  // each worker fills its copy
   SeedResults all{own};
-  os::Task task = seeded_task(emulator, options, [&](std::int64_t run, const engines::RunOptions& seeded) {
+  os::Task task = seeded_task(options, [&](std::int64_t run, const engines::RunOptions& seeded) {
     tally_builder.add(own, run, emulator.run(seeded));
   });
   task.title = "running";
@@ -64,10 +64,9 @@ std::int64_t find_common_divider(engines::Emulator& emulator, const engines::Run
                                  std::int64_t runs, const os::PoolOptions& pool) {
   if (runs == 1) return emulator.find_divider(options);
   std::int64_t largest = 2 * emulator.plan().timers.round_length();
-  os::Task task =
-      seeded_task(emulator, options, [&](std::int64_t /*run*/, const engines::RunOptions& seeded) {
-        largest = std::max(largest, emulator.find_divider(seeded));
-      });
+  os::Task task = seeded_task(options, [&](std::int64_t /*run*/, const engines::RunOptions& seeded) {
+    largest = std::max(largest, emulator.find_divider(seeded));
+  });
   task.title = "finding the divider";
   task.end = runs;
   task.results = [&] { return std::to_string(largest); };

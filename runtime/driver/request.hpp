@@ -59,6 +59,9 @@ struct Request {
 struct CheckRequest : Request {
   std::optional<std::filesystem::path> trace_folder;  // with none, no trace is written
   bool illustrate = false;                            // the report gets drawings and timelines
+  /// The checker's threads, and a campaign's workers. By default, one for each core.
+  std::optional<std::int64_t> jobs;
+  bool symmetry = true;  // the checker may use it
   // The limits of one search of the checker.
   std::optional<std::int64_t> max_states;
   std::int64_t max_mebibytes = 4096;

@@ -10,7 +10,6 @@ namespace taemu::driver {
 struct RunRequest : CheckRequest {
   bool every_cycle = false;
   std::optional<Shard> shard;
-  std::optional<std::int64_t> jobs;
   // These three files hold one run. Each is empty if it is not wanted.
   std::string replay;  // the steps to follow
   std::string steps;

@@ -65,30 +65,13 @@ std::string machine_kind() {
 
 }  // namespace
 
-std::string identity_of_command(const std::string& command) {
-  const char* search_path = std::getenv("PATH");
-  std::string identity = command;
-  std::istringstream words(command);
-  for (std::string word; words >> word;) {
-    // A wrapper such as ccache's calls the next program of its name.
-    std::istringstream folders(word.find('/') == std::string::npos && search_path != nullptr ? search_path
-                                                                                             : ".");
-    for (std::string folder; std::getline(folders, folder, ':');) {
-      std::error_code missing;
-      const fs::path file = fs::canonical(fs::path(folder) / word, missing);
-      if (!fs::is_regular_file(file, missing)) continue;
-      identity += fmt::format("\n{} {} {}", file.string(), fs::file_size(file, missing),
-                              fs::last_write_time(file, missing).time_since_epoch().count());
-    }
-  }
-  return identity;
-}
-
 CachedFiles::CachedFiles(std::string_view key, std::vector<std::string> names)
     : key_hash_(content_hash(fmt::format("{}\n{}", key, machine_kind()))),
       names_(std::move(names)),
       folder_(cache_entry(key_hash_)) {
-  if (folder_.empty() || access(folder_.c_str(), W_OK) != 0) use_scratch_folder();
+  if (!folder_.empty() && access(folder_.c_str(), W_OK) == 0) return;
+  scratch_ = std::make_shared<ScratchFolder>();
+  folder_ = fs::absolute(scratch_->path());
 }
 
 bool CachedFiles::are_there() const { return read_file(path(checksums_file)) == checksums(); }
@@ -101,11 +84,6 @@ void CachedFiles::take_from(const fs::path& folder) const {
     fs::rename(draft, path(name));
   }
   write_file(path(checksums_file), checksums());
-}
-
-void CachedFiles::use_scratch_folder() {
-  scratch_ = std::make_shared<ScratchFolder>();
-  folder_ = fs::absolute(scratch_->path());
 }
 
 std::string CachedFiles::checksums() const {

@@ -10,10 +10,6 @@
 
 namespace taemu::os {
 
-/// A cache key for a command: its text, and the path, size and time of each file that its words name. The key
-/// changes when such a program does.
-std::string identity_of_command(const std::string& command);
-
 /// The files of one build in the user's cache. If the cache cannot be written, they go in a scratch folder
 /// that lasts as long as any copy of this object.
 class CachedFiles {
@@ -26,8 +22,6 @@ class CachedFiles {
   bool are_there() const;
   /// Copies the files into the cache from the folder where they were built. Throws std::system_error.
   void take_from(const std::filesystem::path& folder) const;
-  /// Keeps the files in a new scratch folder, and no longer in the cache. Throws std::system_error.
-  void use_scratch_folder();
 
   const std::filesystem::path& folder() const { return folder_; }
   std::filesystem::path path(const std::string& name) const { return folder_ / name; }

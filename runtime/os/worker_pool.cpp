@@ -26,12 +26,6 @@ constexpr std::int64_t no_run = std::numeric_limits<std::int64_t>::max();
 
 [[noreturn]] void fail(const char* what) { throw std::system_error(errno, std::generic_category(), what); }
 
-std::int64_t usable_cores() {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) != 0) fail("cannot count the cores; give --jobs");
-  return CPU_COUNT(&cores);
-}
-
 /// The memory that all workers share.
 struct RunQueue {
   std::atomic<std::int64_t> next;
@@ -224,5 +218,11 @@ class WorkerPool {
 }  // namespace
 
 void run_in_pool(const Task& task, const PoolOptions& pool) { WorkerPool(task, pool).run(); }
+
+std::int64_t usable_cores() {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) != 0) fail("cannot count the cores; give --jobs");
+  return CPU_COUNT(&cores);
+}
 
 }  // namespace taemu::os

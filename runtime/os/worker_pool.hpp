@@ -13,6 +13,9 @@ namespace taemu::os {
 
 constexpr std::int64_t max_jobs = 1000;
 
+/// How many cores this process may use.
+std::int64_t usable_cores();
+
 struct PoolOptions {
   std::optional<std::int64_t> jobs;  // by default, one for each core that this process may use
   /// Reports the progress, several times a second.

@@ -10,7 +10,7 @@ namespace {
 
 /// Compiling a small expression takes about as long as interpreting it this often.
 constexpr std::int32_t hot = 100;
-constexpr std::int64_t least_warm_up = 2000;
+constexpr std::int64_t least_warm_up = 10'000;
 
 constexpr std::size_t max_logged_writes = 1 << 20;
 /// Machine code names a cell by an offset of 32 bits.
@@ -42,7 +42,7 @@ struct CompiledExpressions::Parts {
 };
 
 CompiledExpressions::CompiledExpressions(const Network& network)
-    : network_(network), warm_up_(least_warm_up + std::ssize(network.expressions) / 8) {}
+    : network_(network), warm_up_(least_warm_up + std::ssize(network.expressions)) {}
 
 CompiledExpressions::~CompiledExpressions() = default;
 
@@ -51,8 +51,8 @@ void CompiledExpressions::compile_when(When when) {
   if (when == When::after_one_use) warm_up_ = 0;
 }
 
-void CompiledExpressions::note_use(ExprId id, std::int64_t steps) {
-  if (when_ == When::never || (warm_up_ -= 1 + steps) > 0) return;
+void CompiledExpressions::note_use(ExprId id, std::int64_t nodes, std::int64_t steps) {
+  if (when_ == When::never || (warm_up_ -= nodes) > 0) return;
   if (static_cast<std::size_t>(id.index) >= entries_.size()) entries_.resize(network_.expressions.size());
   std::int32_t& heat = entries_[id.index].heat;
   if (heat >= hot) return;

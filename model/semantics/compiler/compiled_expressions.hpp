@@ -15,7 +15,7 @@ class CompiledExpressions {
  public:
   struct Entry {
     jit::Routine routine = nullptr;
-    std::int32_t heat = 0;  // the work that interpreting it has taken
+    std::int32_t heat = 0;  // its uses by the interpreter, and their steps
     bool is_timed = false;  // it compares a clock, or mentions `deadlock`
   };
 
@@ -31,8 +31,8 @@ class CompiledExpressions {
     const bool has_entry = static_cast<std::size_t>(id.index) < entries_.size();
     return has_entry && entries_[id.index].routine != nullptr ? &entries_[id.index] : nullptr;
   }
-  /// Notes that an expression was interpreted in this many steps, and compiles it once that pays.
-  void note_use(ExprId id, std::int64_t steps);
+  /// Notes that an expression was interpreted over this many nodes and steps, and compiles it once that pays.
+  void note_use(ExprId id, std::int64_t nodes, std::int64_t steps);
 
   // These throw jit::CompileFailure.
   jit::Routine routine(ExprId id) {
@@ -55,7 +55,8 @@ class CompiledExpressions {
 
   const Network& network_;
   When when_ = When::hot;
-  std::int64_t warm_up_;  // the work left before any is counted, so that a short use costs no memory
+  std::int64_t
+      warm_up_;  // the nodes to interpret before any heat is kept, so that a short use costs no memory
   std::vector<Entry> entries_;
   std::unique_ptr<Parts> parts_;
   jit::Runtime::Entry entry_ = nullptr;

@@ -48,6 +48,8 @@ Command verify_command() {
                       {"time-limit", "for the whole command (default none)", Section::limits},
                       {"max-states"},
                       {"max-memory"},
+                      {"jobs", "threads (default: one for each core)", Section::limits},
+                      {"no-symmetry"},
                       {"queries", "check these queries in place of all others"},
                       {"strict"},
                       {"allow"},

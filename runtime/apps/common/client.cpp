@@ -21,6 +21,8 @@ driver::CheckRequest Client::check_request(const driver::BatchEntry& entry) {
   driver::CheckRequest check{request(entry)};
   if (!options_.no_trace) check.trace_folder = options_.out_folder();
   check.illustrate = !options_.html.empty();
+  check.jobs = options_.jobs;
+  check.symmetry = !options_.no_symmetry;
   check.max_states = options_.max_states;
   check.max_mebibytes = options_.max_mebibytes.value_or(check.max_mebibytes);
   return check;
@@ -30,7 +32,6 @@ driver::RunRequest Client::run_request(const driver::BatchEntry& entry) {
   driver::RunRequest run{check_request(entry)};
   run.every_cycle = options_.every_cycle;
   run.shard = options_.shard;
-  run.jobs = options_.jobs;
   run.replay = options_.replay;
   run.steps = options_.steps;
   run.xtr = options_.xtr;

@@ -27,6 +27,7 @@ struct Options {
   bool quiet = false;
   bool force = false;
   bool every_cycle = false;
+  bool no_symmetry = false;
   bool no_trace = false;
   bool no_readback = false;
   bool strict = false;

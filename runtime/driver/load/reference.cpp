@@ -6,6 +6,7 @@
 
 #include "model/support/strings.hpp"
 #include "runtime/driver/load/verifyta.hpp"
+#include "runtime/os/worker_pool.hpp"
 #include "runtime/output/phrases.hpp"
 
 namespace taemu::driver {
@@ -97,6 +98,8 @@ symbolic::Limits start_search(const CheckRequest& request) {
   return {
       .states = request.max_states.value_or(symbolic::Limits::none),
       .bytes = request.max_mebibytes << 20,
+      .jobs = request.jobs ? *request.jobs : os::usable_cores(),
+      .symmetry = request.symmetry,
       .should_stop = [listener = request.listener, should_stop = request.stop_rule()](std::int64_t states) {
         listener->on_states(states);
         return should_stop();

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "frontend/scenario/timing.hpp"
 #include "model/support/strings.hpp"
 #include "runtime/campaign/seeds.hpp"
 #include "runtime/driver/load/manifest.hpp"
@@ -97,12 +98,20 @@ RunReport run_single(const PreparedRun& prepared, const RunRequest& request, con
   return tracer.conclude(result, /*can_replay=*/true, request.shard);
 }
 
+/// The engine of `--engine auto`. A run that its default trace covers gains little from machine code.
+Engine automatic_engine(const Sources& sources, const LoadedScenario& loaded, const RunRequest& request) {
+  if (loaded.settings.ports.size() > 0) return Engine::systemc;
+  if (loaded.scenario.run.runs > 1) return Engine::native;
+  const bool is_short = run_ticks(sources, loaded.scenario) <= default_trace_ticks;
+  return is_short || request.every_cycle ? Engine::systemc : Engine::native;
+}
+
 }  // namespace
 
 void run_scenario(const Sources& sources, const LoadedScenario& loaded, const RunRequest& request,
                   const RunHooks& hooks, ScenarioReport& report) {
   const bool single = loaded.scenario.run.runs == 1;
-  engines::Emulator emulator = loaded.emulator(single ? Engine::systemc : Engine::native);
+  engines::Emulator emulator = loaded.emulator(automatic_engine(sources, loaded, request));
   const PreparedRun prepared = prepare_run(sources, loaded, emulator, request, hooks);
   IllustrationBuilder illustration(prepared, request.illustrate);
 

@@ -62,6 +62,26 @@ class Verdicts(VerifyTest):
             self.assertIn(cause, queries[0]["message"])
             self.assertIn("statistical", queries[2]["message"])
 
+    def test_jobs_change_nothing_and_symmetry_only_the_states(self) -> None:
+        model = (ROOT / "tests/bench/fischer-scalar.xta").read_text()
+        self.write("f.xta", model.replace("N = 30", "N = 7"))
+        line = "verify --no-trace " + self.ask("f.xta", "A[] (sum (i : id_t) P(i).critical) <= 1",
+                                               "E<> forall (i : id_t) P(i).wait")
+        reduced, alone, together = (self.report(f"{line} {options}", 0)["queries"] for options in
+                                    ("", "--no-symmetry --jobs 1", "--no-symmetry --jobs 3"))
+        self.assertEqual(alone, together)
+        self.assertLess(20 * reduced[0]["states"], alone[0]["states"])
+
+    def test_a_stimulus_may_tell_the_members_of_a_scalar_set_apart(self) -> None:
+        self.write("m.xta", """typedef scalar[3] id_t; bool go[id_t];
+            process P(const id_t me) { state a, b, c; init a; trans a -> b { }, b -> c { guard go[me]; }; }
+            system P;""")
+        for member in range(3):
+            self.scenario(f"stimuli: [{{set: 'go[{member}]', value: 1, at: 5}}]\n"
+                          "queries: ['E<> exists (i : id_t) P(i).c && forall (j : id_t) j == i || P(j).a']",
+                          "m.xta")
+            self.taemu("verify s.yaml", 0)
+
     def test_a_bound_is_labelled(self) -> None:
         self.write(
             "w.xta", """clock a, b, t; process P() { state x { b' == 0 && t <= 4 }, y { a' == 0 && t <= 4 };
