@@ -1,5 +1,5 @@
 """A campaign on two cores, against the same on one."""
-from emulator import COMPILED, Emulator, Run, Workload
+from emulator import NATIVE, Emulator, Run, Workload
 from table import Table, at_least, figure, seconds, times
 from timing import REPEATS, Broken, long_enough
 
@@ -11,10 +11,9 @@ MIN_SPEEDUP = 1.7
 
 def measure(taemu: Emulator) -> list[Table]:
     def run(ticks: int, jobs: int) -> Run:
-        return taemu.run(WORKLOAD.lasting(ticks), *COMPILED, "--policy", "random", "--runs", str(RUNS),
+        return taemu.run(WORKLOAD.lasting(ticks), *NATIVE, "--policy", "random", "--runs", str(RUNS),
                          "--jobs", str(jobs))
 
-    run(WORKLOAD.ticks, 2)  # fills the cache
     ticks = long_enough(lambda ticks: run(ticks, 1), WORKLOAD.ticks, SECONDS)
     # In turns, so that other work on the machine hits both alike.
     pairs = [(run(ticks, 1), run(ticks, 2)) for _ in range(REPEATS)]

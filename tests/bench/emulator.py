@@ -8,7 +8,7 @@ from typing import Any
 from timing import Broken, Timing, execute
 
 SYSTEMC = ("--engine", "systemc")
-COMPILED = ("--engine", "native", "--compile", "first")
+NATIVE = ("--engine", "native")
 NOT_COMPILED = ("--engine", "native", "--compile", "never")
 
 
@@ -48,7 +48,7 @@ def require_same_end(what: str, one: Run, other: Run) -> None:
 
 
 class Emulator:
-    """All that it writes stays in `folder`, the native engine's cache too."""
+    """All that it writes stays in `folder`, the cache of devices too."""
 
     def __init__(self, program: Path, folder: Path) -> None:
         self.program = program
@@ -68,17 +68,25 @@ class Emulator:
             "trace": {"to": workload.ticks, "format": trace_format}}))
         return file
 
-    def run(self, workload: Workload, *options: str, trace_format: str | None = None,
-            cold: bool = False) -> Run:
+    def run_by_default(self, workload: Workload) -> Run:
+        """Runs with no options, and so with the default trace."""
+        file = self.folder / "default.yaml"
+        file.write_text(json.dumps({"model": str(Path(__file__).resolve().with_name(workload.model)),
+                                    "clock": {"divider": workload.divider}, "run": {"ticks": workload.ticks},
+                                    "queries": workload.queries}))
+        with tempfile.TemporaryDirectory(dir=self.folder) as out:
+            return self.call(file, "--out", out)
+
+    def run(self, workload: Workload, *options: str, trace_format: str | None = None) -> Run:
         # Freeing the last trace's blocks is no part of this run.
         for file in self.folder.glob("out/*"):
             file.unlink()
         return self.call(self.scenario(workload, trace_format or "vcd"),
                          "--out", self.folder / "out", "--reference", "none",
-                         *([] if trace_format else ["--no-trace"]), *options, cold=cold)
+                         *([] if trace_format else ["--no-trace"]), *options)
 
-    def call(self, *arguments: object, cold: bool = False) -> Run:
-        peak, cache = self.folder / "peak", self.new_folder() if cold else self.folder / "cache"
+    def call(self, *arguments: object) -> Run:
+        peak, cache = self.folder / "peak", self.folder / "cache"
         # A child's own rusage would count the memory of this interpreter, from before the exec.
         timing = execute("time", "-f", "%M", "-o", peak, self.program, *arguments, "--json", "-",
                          environment={"XDG_CACHE_HOME": str(cache)})

@@ -1,12 +1,11 @@
 """Peak memory must not grow with the length of a run."""
 import itertools
 
-from emulator import NOT_COMPILED, SYSTEMC, Emulator, Workload
+from emulator import NATIVE, SYSTEMC, Emulator, Workload
 from table import Table, at_most, megabytes, times
 
 WORKLOADS = [Workload("sparse.xta", 50, 1000), Workload("busy.xta", 51, 30)]
-# A compiler's peak would hide the engine's.
-ENGINES = {"SystemC": SYSTEMC, "native": NOT_COMPILED}
+ENGINES = {"SystemC": SYSTEMC, "native": NATIVE}
 MAX_GROWTH = 1.1
 
 

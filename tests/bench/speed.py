@@ -1,7 +1,7 @@
 """Cycles a second of each engine, against Verilator on the exported tester."""
 from dataclasses import dataclass
 
-from emulator import COMPILED, NOT_COMPILED, SYSTEMC, Emulator, Run, Workload, require_same_end
+from emulator import NATIVE, NOT_COMPILED, SYSTEMC, Emulator, Run, Workload, require_same_end
 from table import Table, at_least, figure, times
 from timing import fastest, long_enough, soonest
 from verilator import FASTEST_RUN, Verilated
@@ -12,12 +12,13 @@ class Race:
     workload: Workload  # at the length at which all must end in the same state
     systemc_target: float | None
     native_target: float
+    default_target: float
 
 
-ENGINES = (SYSTEMC, COMPILED, NOT_COMPILED)
-RACES = [Race(Workload("sparse.xta", 50, 50_000), 10, 500),
-         Race(Workload("fischer.xta", 200, 10_000), 1, 30),
-         Race(Workload("busy.xta", 51, 2_000), None, 5)]
+ENGINES = (SYSTEMC, NATIVE, NOT_COMPILED)
+RACES = [Race(Workload("sparse.xta", 50, 50_000), 10, 2000, 2000),
+         Race(Workload("fischer.xta", 200, 10_000), 1, 200, 200),
+         Race(Workload("busy.xta", 51, 2_500), None, 3, 3)]
 
 
 def time_engine(taemu: Emulator, workload: Workload, options: tuple[str, ...]) -> Run:
@@ -29,7 +30,6 @@ def run_race(taemu: Emulator, race: Race, table: Table) -> None:
     workload = race.workload
     verilated = Verilated(taemu.program, taemu.scenario(workload), taemu.new_folder(), FASTEST_RUN)
     end = verilated.run(workload.cycles)
-    # This also fills the cache.
     for options in ENGINES:
         verilated.require_end(end, " ".join([workload.model, *options]), taemu.run(workload, *options).report)
 
@@ -44,13 +44,12 @@ def run_race(taemu: Emulator, race: Race, table: Table) -> None:
                   at_least(target, rate / pace) if target else "")
 
     systemc, compiled, plain = (time_engine(taemu, workload, options) for options in ENGINES)
-    as_long = workload.lasting(compiled.report["ticks"])
-    cold = soonest(lambda: taemu.run(as_long, "--engine", "native", "--compile", "auto", cold=True))
-    require_same_end(f"{workload.model} with a cold and with a warm cache", cold, compiled)
-    add("SystemC", systemc, systemc.processor, race.systemc_target)
+    default = soonest(lambda: taemu.run_by_default(workload.lasting(compiled.report["ticks"])))
+    require_same_end(f"{workload.model} with default options and on the native engine", default, compiled)
+    add("Default options", default, default.elapsed, race.default_target)
     add("native", compiled, compiled.processor, race.native_target)
-    add("native, cold cache", cold, cold.elapsed)
-    add("native, no compiler", plain, plain.processor)
+    add("native, interpreted", plain, plain.processor)
+    add("SystemC", systemc, systemc.processor, race.systemc_target)
 
 
 def measure(taemu: Emulator) -> list[Table]:

@@ -1,13 +1,13 @@
 """A run that is traced from end to end, with every edge of the base clock, against Verilator's."""
 from pathlib import Path
 
-from emulator import COMPILED, SYSTEMC, Emulator, Workload
+from emulator import NATIVE, SYSTEMC, Emulator, Workload
 from table import Table, at_least, megabytes, seconds, times
 from timing import Broken, Timing, fastest
 from verilator import FASTEST_RUN, Verilated
 
 WORKLOAD = Workload("sparse.xta", 50, 50_000)
-WAYS = [("SystemC", SYSTEMC, "vcd"), ("native", COMPILED, "vcd"), ("native", COMPILED, "fst")]
+WAYS = [("SystemC", SYSTEMC, "vcd"), ("native", NATIVE, "vcd"), ("native", NATIVE, "fst")]
 
 
 def require_every_edge(vcd: Path, what: str) -> None:
@@ -30,7 +30,7 @@ def measure(taemu: Emulator) -> list[Table]:
     table = Table("Engine", "Format", "Size", "Time", "Against Verilator", "Target")
     table.add("Verilator", "VCD", megabytes(vcd.stat().st_size), seconds(theirs.processor))
 
-    taemu.run(WORKLOAD, *COMPILED)  # fills the cache
+    taemu.run(WORKLOAD, *NATIVE)  # fills the cache
     for engine, options, trace_format in WAYS:
         ours = fastest(lambda: taemu.run(WORKLOAD, *options, trace_format=trace_format))
         verilated.require_end(theirs, engine, ours.report)

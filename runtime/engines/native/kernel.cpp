@@ -26,12 +26,9 @@ Kernel::Kernel(const CodePlan& code_plan)
       search_(code_plan, state_),
       non_eager_(plan_, 0),
       alarms_(plan_.network.processes.size()),
-      words_(memory_.processes.size()),
       batch_work_(
           std::clamp(std::ssize(memory_.registers()) / bytes_per_batch_work, least_batch_work, max_work / 2)),
       marked_non_eager_(non_eager_) {
-  for (const ProcessId process : plan_.network.processes.ids())
-    words_[word_of(process)].eager |= plan_.settings.policies[process] == Policy::eager ? bit_of(process) : 0;
   state_.code.on_watched_step = [this](const LogEntry* first) { report_step(first); };
   grow_log();
 }
@@ -60,47 +57,20 @@ void Kernel::rewind() {
   state_.mark_all_stale();
 }
 
-[[gnu::flatten]] Kernel::Closed Kernel::run_tick(Tick tick, std::int64_t max_rounds) {
-  MachineContext& context = state_.context;
-  context.now = instant_of(tick);
-  while (alarms_.next() <= tick) {
-    const ProcessId woken(static_cast<std::int64_t>(alarms_.pop()));
-    memory_.processes[word_of(woken)].stale |= bit_of(woken);
-  }
-  for (std::int64_t index = 0;; ++index) {
-    // All of a round's evaluations share the limit that the interpreter sets on each.
-    context.steps_left = max_evaluation_steps;
-    const bool has_room = index + 1 < max_rounds;
-    const bool any_owner = raise_requests();
-    if (tick >= observer_due_) observer_due_ = step_observer_->on_round(state_, tick, index);
+// `run_tick` is flattened into one function, apart from the rarer paths, which are marked `noinline`.
 
-    context.stable_until = Instant::never();
-    offers_.clear();
-    bool fires =
-        (any_owner || !plan_.all_eager) && collect(tick, has_room) && has_room && grant_fairly(tick, index);
-    if (plan_.random) {
-      if (!fires && offers_.empty()) {
-        non_eager_.force_offers(*this);
-        fires = has_room && !offers_.empty() && grant_fairly(tick, index);
-      }
-      non_eager_.clock();
-    }
-    work_ += 1 + static_cast<std::uint64_t>(max_evaluation_steps - context.steps_left) / steps_per_work;
-    if (!fires) return {index + 1, !offers_.empty(), close(tick, !offers_.empty())};
-    if (work_ > max_work) throw Deoptimise();
-  }
-}
-
-bool Kernel::raise_requests() {
+bool Kernel::raise_requests(auto words) {
   Bits owners = 0;
   Bits committed = 0;
-  for (std::size_t word = 0; word < memory_.processes.size(); ++word) {
-    ProcessBits& bits = memory_.processes[word];
-    Word& own = words_[word];
-    own.moved = std::exchange(bits.stale, 0);
-    if (const Bits stale = own.moved | (std::exchange(bits.disturbed, 0) & bits.sensitive); stale != 0) {
-      for (Bits* latch : {&bits.owners, &bits.holders, &bits.able, &bits.urged}) *latch &= ~stale;
-      own.retimed |= stale;
+  for (std::size_t word = 0; word < words.size(); ++word) {
+    ProcessBits& bits = words[word];
+    bits.moved = std::exchange(bits.stale, 0);
+    if (const Bits stale = bits.moved | (std::exchange(bits.disturbed, 0) & bits.sensitive); stale != 0) {
+      bits.owners &= ~stale;
+      bits.holders &= ~stale;
+      bits.able &= ~stale;
+      bits.urged &= ~stale;
+      bits.retimed |= stale;
       state_.code.request(word, stale);
     }
     owners |= bits.owners;
@@ -110,70 +80,36 @@ bool Kernel::raise_requests() {
   return owners != 0;
 }
 
-bool Kernel::collect(Tick tick, bool has_room) {
+bool Kernel::collect(auto words, Tick tick, bool has_room) {
   search_.refresh(any_committed_);
   offered_edges_.clear();
   Bits fused = 0;
-  for (std::size_t word = 0; word < memory_.processes.size(); ++word) {
-    const ProcessBits& bits = memory_.processes[word];
-    const Bits owners = bits.owners & words_[word].eager;
-    fused |= words_[word].fused = has_room && !any_committed_ ? owners & bits.fused : 0;
-    for (const ProcessId owner : members_of<ProcessId>(word, owners & ~words_[word].fused)) {
+  for (std::size_t word = 0; word < words.size(); ++word) {
+    ProcessBits& bits = words[word];
+    const Bits owners = bits.owners & bits.eager;
+    fused |= bits.offering = has_room && !any_committed_ ? owners & bits.fused : 0;
+    for (const ProcessId owner : members_of<ProcessId>(word, owners & ~bits.offering)) {
       if (has_room || offers_.empty()) offer_first(owner, CandidateFilter::any);
     }
   }
   any_fused_ = fused != 0;
   eager_offers_ = offers_.size();
-  if (!plan_.all_eager) non_eager_.collect(*this, search_.delay_allowed(), tick);
+  if (!all_eager_) collect_non_eager(tick);
   return any_fused_ || !offers_.empty();
 }
 
-void Kernel::offer(ProcessId owner) {
-  const std::span<const EdgeId> edges = search_.edges();
-  offers_.push_back(
-      {owner, static_cast<std::uint32_t>(offered_edges_.size()), static_cast<std::uint32_t>(edges.size())});
-  for (const EdgeId edge : edges) offered_edges_.push_back(edge);
+[[gnu::noinline, gnu::flatten]] void Kernel::collect_non_eager(Tick tick) {
+  non_eager_.collect(*this, search_.delay_allowed(), tick);
 }
 
-bool Kernel::grant_fairly(Tick tick, std::int64_t index) {
-  if (memory_.header->log >= log_limit_) grow_log();
-  const std::int32_t start = logged();
-  if (!grant_unserved()) {
-    for (std::size_t word = 0; word < memory_.processes.size(); ++word) {
-      words_[word].was_served = std::exchange(memory_.processes[word].served, 0);
-      words_[word].fused &= words_[word].was_served;
-    }
-    if (!grant_unserved()) {
-      for (std::size_t word = 0; word < memory_.processes.size(); ++word)
-        memory_.processes[word].served = words_[word].was_served;
-      return false;
-    }
-  }
-  rounds_.push_back({tick, static_cast<std::int32_t>(index), start});
-  work_ += static_cast<std::uint64_t>(logged() - start) / edges_per_work;
-  return true;
-}
-
-bool Kernel::grant_unserved() {
-  const LogEntry* const before = memory_.header->log;
-  if (offers_.size() == 1 && !any_fused_) {
-    const ProcessId owner = offers_.front().owner;
-    if ((memory_.processes[word_of(owner)].served & bit_of(owner)) == 0) fire(offers_.front());
-  } else {
-    grant_in_order();
-  }
-  // The first offer meets no conflict, so the log grows if there was any offer.
-  return memory_.header->log != before;
-}
-
-void Kernel::grant_in_order() {
+void Kernel::grant_in_order(auto words) {
   memory_.claimed.front() = {};
-  for (ClaimedBits& claimed : memory_.claimed.subspan(1)) claimed = {};
+  if (memory_.claimed.size() > 1) std::fill(memory_.claimed.begin(), memory_.claimed.end(), ClaimedBits{});
   last_ = nullptr;
   // A fused offer reads only what was latched in REQUEST, so earlier grants of the round do not change it.
   std::size_t next = 0;
-  for (std::size_t word = 0; word < memory_.processes.size(); ++word) {
-    Bits rest = words_[word].fused & ~memory_.processes[word].served;
+  for (std::size_t word = 0; word < words.size(); ++word) {
+    Bits rest = words[word].offering & ~words[word].served;
     for (; next < eager_offers_ && word_of(offers_[next].owner) == word; ++next) {
       const Bits ahead = rest & (bit_of(offers_[next].owner) - 1);
       if (ahead != 0) state_.code.grant(word, ahead);
@@ -184,6 +120,93 @@ void Kernel::grant_in_order() {
   }
   for (; next < offers_.size(); ++next) consider(offers_[next]);
   if (last_ != nullptr) fire(*last_);
+}
+
+bool Kernel::grant_unserved(auto words) {
+  const LogEntry* const before = memory_.header->log;
+  if (!any_fused_ && offers_.size() == 1) {
+    const ProcessId owner = offers_.front().owner;
+    if ((words[word_of(owner)].served & bit_of(owner)) == 0) fire(offers_.front());
+  } else {
+    grant_in_order(words);
+  }
+  // The first offer meets no conflict, so the log grows if there was any offer.
+  return memory_.header->log != before;
+}
+
+bool Kernel::grant_fairly(auto words, Tick tick, std::int64_t index) {
+  if (memory_.header->log >= log_limit_) grow_log();
+  const std::int32_t start = logged();
+  if (!grant_unserved(words)) {
+    for (ProcessBits& bits : words) bits.offering &= bits.was_served = std::exchange(bits.served, 0);
+    if (!grant_unserved(words)) {
+      for (ProcessBits& bits : words) bits.served = bits.was_served;
+      return false;
+    }
+  }
+  rounds_.push_back({tick, static_cast<std::int32_t>(index), start});
+  work_ += static_cast<std::uint64_t>(logged() - start) / edges_per_work;
+  return true;
+}
+
+Tick Kernel::close(auto words, Tick tick, bool slips) {
+  for (std::size_t word = 0; word < words.size(); ++word) {
+    ProcessBits& bits = words[word];
+    if (bits.holders != 0) throw Deoptimise();
+    if (!slips) bits.served = 0;
+    const Bits changed = std::exchange(bits.retimed, 0) & (bits.timed | bits.armed);
+    bits.armed = bits.timed;
+    for (const ProcessId process : members_of<ProcessId>(word, changed)) {
+      const bool is_timed = (bits.timed & bit_of(process)) != 0;
+      alarms_.set(process.index, tick_from(is_timed ? memory_.alarms[process.index] : Instant::never()));
+    }
+  }
+  if (plan_.dependencies.has_urgent_channels && !search_.delay_allowed()) throw Deoptimise();
+  return slips ? tick + 1 : std::min({alarms_.next(), non_eager_.due(), tick_from(state_.stable_until())});
+}
+
+[[gnu::noinline, gnu::flatten]] Kernel::Closed Kernel::run_tick(auto words, Tick tick,
+                                                                std::int64_t max_rounds) {
+  MachineContext& context = state_.context;
+  context.now = instant_of(tick);
+  while (alarms_.next() <= tick) {
+    const ProcessId woken(static_cast<std::int64_t>(alarms_.pop()));
+    words[word_of(woken)].stale |= bit_of(woken);
+  }
+  for (std::int64_t index = 0;; ++index) {
+    // All of a round's evaluations share the limit that the interpreter sets on each.
+    context.steps_left = max_evaluation_steps;
+    const bool has_room = index + 1 < max_rounds;
+    const bool any_owner = raise_requests(words);
+    if (tick >= observer_due_) observer_due_ = step_observer_->on_round(state_, tick, index);
+
+    context.stable_until = Instant::never();
+    offers_.clear();
+    bool fires = (any_owner || !all_eager_) && collect(words, tick, has_room) && has_room &&
+                 grant_fairly(words, tick, index);
+    if (any_random_) {
+      if (!fires && offers_.empty()) {
+        non_eager_.force_offers(*this);
+        fires = has_room && !offers_.empty() && grant_fairly(words, tick, index);
+      }
+      non_eager_.clock();
+    }
+    work_ += 1 + static_cast<std::uint64_t>(max_evaluation_steps - context.steps_left) / steps_per_work;
+    if (!fires) return {index + 1, !offers_.empty(), close(words, tick, !offers_.empty())};
+    if (work_ > max_work) throw Deoptimise();
+  }
+}
+
+Kernel::Closed Kernel::run_tick(Tick tick, std::int64_t max_rounds) {
+  const std::span<ProcessBits> words = memory_.processes;
+  return words.size() == 1 ? run_tick(words.first<1>(), tick, max_rounds) : run_tick(words, tick, max_rounds);
+}
+
+[[gnu::noinline]] void Kernel::offer(ProcessId owner) {
+  const std::span<const EdgeId> edges = search_.edges();
+  offers_.push_back(
+      {owner, static_cast<std::uint32_t>(offered_edges_.size()), static_cast<std::uint32_t>(edges.size())});
+  for (const EdgeId edge : edges) offered_edges_.push_back(edge);
 }
 
 [[gnu::noinline]] void Kernel::consider(const Offer& offer) {
@@ -223,7 +246,7 @@ bool Kernel::claim(std::span<const EdgeId> edges) {
     watched |= code_plan_.edges[edge].watched;
   }
   memory_.processes[word_of(offer.owner)].served |= bit_of(offer.owner);
-  if (plan_.random && code_plan_.edges[edges.front()].broadcasts) non_eager_.note_broadcast(edges);
+  if (any_random_ && code_plan_.edges[edges.front()].broadcasts) non_eager_.note_broadcast(edges);
   if (plan_.dependencies.has_stopwatches) {
     for (const CellId clock : state_.follow_rates()) {
       if (step_observer_ != nullptr) step_observer_->on_write(state_, only(clock));
@@ -242,22 +265,6 @@ bool Kernel::claim(std::span<const EdgeId> edges) {
   }
   step_observer_->on_step(state_, state_.channel(EdgeId(*first)));
   observer_due_ = Tick{0};
-}
-
-Tick Kernel::close(Tick tick, bool slips) {
-  if (!search_.delay_allowed()) throw Deoptimise();
-  for (std::size_t word = 0; word < memory_.processes.size(); ++word) {
-    ProcessBits& bits = memory_.processes[word];
-    Word& own = words_[word];
-    if (!slips) bits.served = 0;
-    const Bits changed = std::exchange(own.retimed, 0) & (bits.timed | own.armed);
-    own.armed = bits.timed;
-    for (const ProcessId process : members_of<ProcessId>(word, changed)) {
-      const bool is_timed = (bits.timed & bit_of(process)) != 0;
-      alarms_.set(process.index, tick_from(is_timed ? memory_.alarms[process.index] : Instant::never()));
-    }
-  }
-  return slips ? tick + 1 : std::min({alarms_.next(), non_eager_.due(), tick_from(state_.stable_until())});
 }
 
 [[gnu::noinline]] void Kernel::grow_log() {

@@ -71,7 +71,7 @@ class Kernel {
   Bits having(std::size_t word, Bits among, CandidateFilter wanted) {
     return search_.having(word, among, wanted);
   }
-  Bits moved(std::size_t word) const { return words_[word].moved; }
+  Bits moved(std::size_t word) const { return memory_.processes[word].moved; }
   LocationId location(ProcessId process) const { return state_.location(process); }
   void offer_first(ProcessId owner, CandidateFilter wanted) {
     if (search_.find(owner, wanted)) offer(owner);
@@ -94,34 +94,29 @@ class Kernel {
     std::uint32_t first = 0;  // of its edges, in `offered_edges_`
     std::uint32_t count = 0;
   };
-  /// Sets of 64 processes that machine code does not use.
-  struct Word {
-    Bits eager = 0;
-    Bits moved = 0;    // perhaps, in the last round
-    Bits retimed = 0;  // their alarms in memory may be newer than those in `alarms_`
-    Bits armed = 0;    // they may have an alarm in `alarms_`
-    Bits fused = 0;    // the owners whose offers machine code makes in this round
-    Bits was_served = 0;
-  };
 
+  // These take `memory_.processes` as a span, whose extent is fixed if all processes fit in one word.
+  Closed run_tick(auto words, Tick tick, std::int64_t max_rounds);
   /// Runs COMPARE and REQUEST. Returns false if no process is an owner.
-  bool raise_requests();
+  bool raise_requests(auto words);
   /// Finds the offers that are not fused. With no room for grants, one eager offer is as good as all. Returns
   /// false if there can be no offer.
-  bool collect(Tick tick, bool has_room);
-  void offer(ProcessId owner);
+  bool collect(auto words, Tick tick, bool has_room);
   /// Grants and fires the round's offers, unserved processes first. Returns false, and changes nothing, if
   /// there is no offer.
-  bool grant_fairly(Tick tick, std::int64_t index);
-  bool grant_unserved();
-  void grant_in_order();
+  bool grant_fairly(auto words, Tick tick, std::int64_t index);
+  bool grant_unserved(auto words);
+  void grant_in_order(auto words);
+  Tick close(auto words, Tick tick, bool slips);
+
+  void collect_non_eager(Tick tick);
+  void offer(ProcessId owner);
   void consider(const Offer& offer);
   /// Adds an offer's claims to the round's. Returns false if they conflict.
   bool claim(std::span<const EdgeId> edges);
   void fire(const Offer& offer);
   /// Reports the transition whose log entries start at `first` to the step observer.
   void report_step(const LogEntry* first);
-  Tick close(Tick tick, bool slips);
   void grow_log();
   std::int32_t logged() const { return static_cast<std::int32_t>(memory_.header->log - log_.data()); }
   std::span<const EdgeId> edges_of(const Offer& offer) const {
@@ -135,7 +130,8 @@ class Kernel {
   Search search_;
   NonEagerPolicies non_eager_;
   AlarmQueue alarms_;
-  std::vector<Word> words_;
+  const bool all_eager_ = plan_.all_eager;
+  const bool any_random_ = plan_.random.has_value();
   StepObserver* step_observer_ = nullptr;
   Tick observer_due_;
   std::int64_t work_ = 0;

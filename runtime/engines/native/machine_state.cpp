@@ -36,6 +36,8 @@ void MachineState::load(const State& state, const IdSet<ProcessId>& served) {
   for (std::size_t word = 0; word < memory.processes.size(); ++word)
     memory.processes[word] = {.served = served.word(word)};
   for (const ProcessId process : network_.processes.ids()) {
+    if (code_plan_.plan.settings.policies[process] == Policy::eager)
+      memory.processes[word_of(process)].eager |= bit_of(process);
     memory.current_code[process.index] = memory.code_position(process, location(process));
     for (const auto& [flag, set] : location_flags) {
       if (code_plan_.locations[process][location(process)].*flag)

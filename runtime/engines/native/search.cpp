@@ -75,7 +75,7 @@ bool Search::any_candidate(EdgeId own, const Accept& accept, const Stop& stop) {
 }
 
 template <class Accept, class Stop>
-bool Search::any_synchronisation(EdgeId sender, const Accept& accept, const Stop& stop) {
+[[gnu::noinline]] bool Search::any_synchronisation(EdgeId sender, const Accept& accept, const Stop& stop) {
   for (bool found = start_sender(sender); found;) {
     edges_ = enumerator_.transition().edges;
     if (!is_admitted() || !accept()) {
@@ -150,7 +150,7 @@ bool Search::fulfils(CandidateFilter wanted) const {
   return true;
 }
 
-void Search::try_candidates() {
+[[gnu::noinline]] void Search::try_candidates() {
   random_state_ = nullptr;
   audits_ = false;
   if (network_.has_priorities) find_top_priority();
@@ -184,7 +184,7 @@ bool Search::delay_allowed() {
   return any == 0 && !is_urgent;
 }
 
-bool Search::add_urgent_holders() {
+[[gnu::noinline]] bool Search::add_urgent_holders() {
   bool found = false;
   const auto add = [&](EdgeId edge) {
     const ProcessId process = code_plan_.edges[edge].process;
@@ -218,13 +218,13 @@ Bits Search::having(std::size_t word, Bits among, CandidateFilter wanted) {
   return found;
 }
 
-bool Search::find(ProcessId owner, CandidateFilter wanted) {
+[[gnu::noinline]] bool Search::find(ProcessId owner, CandidateFilter wanted) {
   random_state_ = nullptr;
   const auto is_wanted = [&] { return fulfils(wanted); };
   return any_edge(owner, leading_, [&](EdgeId edge) { return any_candidate(edge, is_wanted, always); });
 }
 
-bool Search::find_at_random(ProcessId owner, const RandomStates& random_state) {
+[[gnu::noinline]] bool Search::find_at_random(ProcessId owner, const RandomStates& random_state) {
   random_state_ = &random_state;
   std::size_t count = 0;
   any_edge(owner, leading_, [&](EdgeId) { return ++count == 0; });

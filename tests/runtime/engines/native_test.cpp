@@ -219,6 +219,18 @@ TEST(Compiled, HandlesMoreProcessesAndEdgesThanAWordHasBits) {
     EXPECT_GT(Pair(example, example.settings(policy)).expect_same({.ticks = 1000, .divider = 300}), 500);
 }
 
+TEST(Compiled, TakesWideSelectsLargeArraysAndLongLoops) {
+  const Example example(R"(
+    typedef int[0,11999] wide_t; wide_t at; int[0,99] big[50000]; int total;
+    void sweep() { total = 0; for (i : int[0,49999]) total = (total + big[i]) % 1000; }
+    process P() { clock x; state pick { x <= 1 }, add { x <= 1 }; init pick;
+      trans pick -> add { select i : wide_t; guard x >= 1 && i == (at * 31 + 7) % 12000;
+                          assign at = i, big[4 * i] = i % 100, x = 0; },
+            add -> pick { guard at % 8 == 0; assign sweep(); }, add -> pick { guard at % 8 != 0; }; }
+    system P;)");
+  EXPECT_GT(Pair(example, example.settings()).expect_same({.ticks = 40}), 70);
+}
+
 TEST(Compiled, StopsWhenAsked) {
   const Example example(counter);
   engines::Emulator emulator(example.network(), example.settings(), {}, Engine::native, Compile::first);

@@ -51,6 +51,19 @@ TEST_F(Cache, RefusesTheFilesOfAnotherKey) {
   EXPECT_FALSE(other.are_there());
 }
 
+TEST_F(Cache, KeepsTheMostRecentlyUsed) {
+  namespace fs = std::filesystem;
+  const fs::path first = files_for("first").folder();
+  const fs::path cache = first.parent_path();
+  for (int age = 1; age <= 250; ++age) {
+    fs::create_directory(cache / std::to_string(age));
+    fs::last_write_time(cache / std::to_string(age), fs::last_write_time(first) - std::chrono::hours(age));
+  }
+  const fs::path second = files_for("second").folder();
+  EXPECT_EQ(std::distance(fs::directory_iterator(cache), {}), 200);
+  EXPECT_TRUE(fs::exists(first) && fs::exists(second) && fs::exists(cache / "198"));
+}
+
 TEST_F(Cache, IsReplacedByAScratchFolderIfItCannotBeWritten) {
   setenv("XDG_CACHE_HOME", (built() / "a").c_str(), 1);
   std::filesystem::path folder;

@@ -26,6 +26,13 @@ struct ProcessBits {
   Bits sensitive;
   Bits plain;
   Bits fused;
+  // The kernel's own.
+  Bits eager;
+  Bits moved;     // perhaps, in the last round
+  Bits retimed;   // their `alarms` may be newer than those in the kernel's queue
+  Bits armed;     // they may have an alarm in that queue
+  Bits offering;  // the owners whose offers machine code makes in this round
+  Bits was_served;
 };
 
 /// Each flag of a location, with the set of the processes whose location has it.
