@@ -16,9 +16,9 @@ class Race:
 
 
 ENGINES = (SYSTEMC, NATIVE, NOT_COMPILED)
-RACES = [Race(Workload("sparse.xta", 50, 50_000), 10, 2000, 2000),
-         Race(Workload("fischer.xta", 200, 10_000), 1, 200, 200),
-         Race(Workload("busy.xta", 51, 2_500), None, 3, 3)]
+RACES = [Race(Workload("sparse.xta", 50, 50_000), 10, 500, 2000),
+         Race(Workload("fischer.xta", 200, 10_000), 1, 30, 200),
+         Race(Workload("busy.xta", 51, 2_500), None, 5, 3)]
 
 
 def time_engine(taemu: Emulator, workload: Workload, options: tuple[str, ...]) -> Run:

@@ -30,7 +30,6 @@ def measure(taemu: Emulator) -> list[Table]:
     table = Table("Engine", "Format", "Size", "Time", "Against Verilator", "Target")
     table.add("Verilator", "VCD", megabytes(vcd.stat().st_size), seconds(theirs.processor))
 
-    taemu.run(WORKLOAD, *NATIVE)  # fills the cache
     for engine, options, trace_format in WAYS:
         ours = fastest(lambda: taemu.run(WORKLOAD, *options, trace_format=trace_format))
         verilated.require_end(theirs, engine, ours.report)

@@ -31,8 +31,7 @@ def measure(taemu: Emulator) -> list[Table]:
         slow_down(scenario.with_suffix(".xml"), delay)
         reports = {}
         for way, engine in ENGINES.items():
-            run = execute(taemu.program, scenario, "--engine", engine, "--no-trace", "--json", "-", status=1,
-                          environment={"XDG_CACHE_HOME": str(taemu.folder / "cache")})
+            run = execute(taemu.program, scenario, "--engine", engine, "--no-trace", "--json", "-", status=1)
             waits[way].append(run.elapsed)
             reports[way] = json.loads(run.output)["scenarios"][0]
 

@@ -39,7 +39,7 @@ def expected_here() -> list[Expected]:
                  platform.freedesktop_os_release()["ID"] != "debian"),
         # Other people's models and recordings are not ours to ship.
         Expected(r"GearController|Devices\.Gear|FirstSteps\.InitOnCorpus|Replay\.XtrOfUppaal"
-                 r"|(Agree|NativeEngine)\.Corpus|Corpus\.ClassicModelsLoad\w*|Flat\.ClassicCorpusRunsTheSame",
+                 r"|(Agree|Engines)\.Corpus|Corpus\.ClassicModelsLoad\w*|Flat\.ClassicCorpusRunsTheSame",
                  r".*/shared/corpus\b.*", no_corpus),
         Expected(r"Scenarios\.Recordings|Protocols\.Uart|RecordedFiles\.FromARealAnalyser",
                  r".*/shared/scenarios/recordings\b.*", no_recordings),

@@ -108,10 +108,10 @@ TEST_F(SyncRules, ACommittedLocationMustBeLeftByOneOfTheEdges) {
 TEST_F(SyncRules, AChannelsPriorityCountsBeforeThatOfAProcess) {
   network.cells[channel].priority = 1;
   network.processes[ProcessId(3)].priority = 5;
-  const Transition internal{edge_ids("6")};
-  const Transition low{edge_ids("02"), channel};
-  const Transition high{edge_ids("06"), channel};
-  TopPriority top(network);
+  const Priority internal = priority_of(network, {edge_ids("6")});
+  const Priority low = priority_of(network, {edge_ids("02"), channel});
+  const Priority high = priority_of(network, {edge_ids("06"), channel});
+  TopPriority top;
   EXPECT_FALSE(top.blocks(internal));
   top.raise_to(low);
   EXPECT_TRUE(top.blocks(internal));

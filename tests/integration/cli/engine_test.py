@@ -13,7 +13,8 @@ THOROUGH = "TAEMU_THOROUGH" in os.environ
 
 class Choice(ProgramTest):
     def fischer(self, *options, ticks=5000):
-        result = run(FISCHER, self.folder, "--ticks", ticks, "--divider", 200, "--reference", "none", *options)
+        options = ("--ticks", ticks, "--divider", 200, "--reference", "none", *options)
+        result = run(FISCHER, self.folder, *options)
         self.assertEqual(result.status, 0, result.errors)
         return result
 
