@@ -169,6 +169,7 @@ Tick Kernel::close(auto words, Tick tick, bool slips) {
                                                                 std::int64_t max_rounds) {
   MachineContext& context = state_.context;
   context.now = instant_of(tick);
+  Undo* const empty_log = context.undo;
   while (alarms_.next() <= tick) {
     const ProcessId woken(static_cast<std::int64_t>(alarms_.pop()));
     words[word_of(woken)].stale |= bit_of(woken);
@@ -191,6 +192,8 @@ Tick Kernel::close(auto words, Tick tick, bool slips) {
       }
       non_eager_.clock();
     }
+    // A query or a rate that writes a local through a reference leaves entries, which nothing takes back.
+    context.undo = empty_log;
     work_ += 1 + static_cast<std::uint64_t>(max_evaluation_steps - context.steps_left) / steps_per_work;
     if (!fires) return {index + 1, !offers_.empty(), close(words, tick, !offers_.empty())};
     if (work_ > max_work) throw Deoptimise();

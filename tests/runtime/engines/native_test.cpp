@@ -197,6 +197,16 @@ TEST(Compiled, WarnsOfAnEdgeThatWouldFailAndIsNeverGranted) {
   EXPECT_GT(Pair(example, example.settings()).expect_same({.ticks = 6'000}), 4'900);
 }
 
+TEST(Compiled, KeepsRoomInTheUndoLogWhenAQueryWritesThroughAReference) {
+  const Example example(R"(int n;
+    void put(int &r) { r = n; }
+    int f() { int k; for (i : int[0,999]) put(k); return k; }
+    process P() { clock x; state s; init s; trans s -> s { guard x >= 1; assign x = 0, n++; }; }
+    system P;)",
+                        {"A[] f() < 2000"});
+  EXPECT_GT(Pair(example, example.settings()).expect_same({.ticks = 1'200}), 1'150);
+}
+
 TEST(Compiled, RefusesAnEndlessLoop) {
   const Example example(R"(int n; void f() { n++; while (n == 50) { } }
     process P() { clock x; state s; init s; trans s -> s { guard x >= 1; assign x = 0, f(); }; } system P;)");
