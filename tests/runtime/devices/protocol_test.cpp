@@ -88,9 +88,9 @@ TEST_F(DeviceLink, TellsATimeLimitFromAnEndAndKeepsHalfAMessage) {
   const timeval limit{0, 1000};
   setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
   CycleRange range;
-  write_words({56, 3});
+  write_words({48, 3});
   EXPECT_TRUE(!tester.receive(range) && errno == EAGAIN);
-  write_words({9, 1, -4, 0, 1});
+  write_words({9, 1, -4, 0x100});
   ASSERT_TRUE(tester.receive(range));
   EXPECT_THAT(range, ::testing::FieldsAre(3, 9, Values{-4}, false, true));
   hang_up();
