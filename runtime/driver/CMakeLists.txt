@@ -1,6 +1,6 @@
 taemu_library(driver COLD
   SOURCES *.cpp hardware/*.cpp init/*.cpp load/*.cpp run/*.cpp
-  PUBLIC taemu_cosim taemu_engines taemu_formats taemu_output taemu_wiring
+  PUBLIC taemu_cosim taemu_engines taemu_formats taemu_os taemu_output taemu_wiring
   PRIVATE taemu_campaign taemu_capture taemu_devices taemu_flat taemu_lint taemu_synth taemu_waveform)
 target_compile_definitions(taemu_driver PRIVATE TAEMU_VERSION="${PROJECT_VERSION}")
 foreach(protocol uart spi i2c half-bridge)

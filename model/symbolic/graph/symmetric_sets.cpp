@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "model/network/estimate.hpp"
 #include "model/network/footprint.hpp"
@@ -26,7 +25,7 @@ bool is_logical(const Network& network, ExprId id) {
 /// the members decides whether it does. `code` is an expression or a statement.
 template <class Code>
 void drop_ordered_by_quantifiers(const Network& network, Code code, std::vector<ScalarSetId>& sets) {
-  std::set<Origin> failing;
+  std::map<Origin, bool> first_fails;
   walk(network, code, [&](ExprId id) {
     const Expr::Node& node = network.expressions[id].node;
     if (const auto* quantifier = std::get_if<Quantifier>(&node)) {
@@ -35,9 +34,10 @@ void drop_ordered_by_quantifiers(const Network& network, Code code, std::vector<
     } else if (is_logical(network, id)) {
       // An unrolled quantifier does not name its range. It shows as operands that have one origin.
       for (const ExprId operand : {std::get<Binary>(node).left, std::get<Binary>(node).right}) {
-        if (!is_logical(network, operand) && estimate(network, operand).may_fail &&
-            !failing.insert(network.expressions[operand].origin).second)
-          sets.clear();
+        if (is_logical(network, operand)) continue;
+        const bool fails = estimate(network, operand).may_fail;
+        const auto [first, is_new] = first_fails.try_emplace(network.expressions[operand].origin, fails);
+        if (!is_new && (fails || first->second)) sets.clear();
       }
     }
   });
