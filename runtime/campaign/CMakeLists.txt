@@ -1,5 +1,5 @@
 find_package(nlohmann_json REQUIRED)
 taemu_library(campaign COLD
   SOURCES *.cpp
-  PUBLIC taemu_engines
+  PUBLIC taemu_engines taemu_os
   PRIVATE taemu_output nlohmann_json::nlohmann_json)
