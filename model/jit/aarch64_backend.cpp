@@ -147,7 +147,7 @@ class Aarch64Backend final : public Backend {
   }
 
   /// Gives the register that holds an operand: its own, or else `scratch`.
-  a64::GpX read(Operand operand, a64::GpX scratch) {
+  a64::GpX read(Operand operand, const a64::GpX& scratch) {
     if (const auto* own = std::get_if<Register>(&operand)) return native(*own);
     if (const auto* word = std::get_if<Memory>(&operand)) {
       out_.ldr(scratch, native(*word));
@@ -157,7 +157,7 @@ class Aarch64Backend final : public Backend {
     return scratch;
   }
 
-  void store(Operand to, a64::GpX value) {
+  void store(Operand to, const a64::GpX& value) {
     if (const auto* word = std::get_if<Memory>(&to)) {
       out_.str(value, native(*word));
     } else if (native(std::get<Register>(to)) != value) {

@@ -142,7 +142,7 @@ class X86Backend final : public Backend {
     return native(std::get<Register>(operand));
   }
   /// The same; a number goes through `scratch`.
-  asmjit::Operand target(Operand operand, x86::Gpq scratch) {
+  asmjit::Operand target(Operand operand, const x86::Gpq& scratch) {
     return std::holds_alternative<std::int64_t>(operand) ? load(scratch, operand) : target(operand);
   }
 
@@ -177,7 +177,7 @@ class X86Backend final : public Backend {
     bit ? emit(by_position, target(to), *bit) : emit(by_mask, target(to), mask);
   }
 
-  void divide(Register to, Operand divisor, x86::Gpd result) {
+  void divide(Register to, Operand divisor, const x86::Gpd& result) {
     load(x86::rcx, divisor);
     out_.mov(x86::eax, native(to).r32());
     out_.cdq(x86::edx, x86::eax);

@@ -32,7 +32,9 @@ class Processor {
   std::int64_t run(jit::Context& context, jit::Routine routine, std::int64_t argument = 0) {
     if (!is_emulated()) return runtime.run(context, routine, argument);
     constexpr std::uint64_t end = 0x1000;
-    const auto set = [&](int name, auto value) { uc_reg_write(emulator_, name, &value); };
+    const auto set = [&](int name, auto value) {
+      uc_reg_write(emulator_, name, static_cast<const void*>(&value));
+    };
     const auto get = [&](int name) {
       std::int64_t value = 0;
       uc_reg_read(emulator_, name, &value);

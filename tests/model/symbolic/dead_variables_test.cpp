@@ -160,7 +160,7 @@ TEST(DeadVariables, ChangeNoVerdictAndHideNoError) {
     const std::string p = writer.predicate();
     const std::string q = writer.predicate();
     const std::vector<std::string> queries{"A[] true", "E<> deadlock", "E<> " + p, "E[] !(" + q + ")",
-                                           p + " --> " + q};
+                                           fmt::format("{} --> {}", p, q)};
     std::vector<std::string> formulas = queries;
     for (const std::string& query : queries) formulas.push_back(query + all);
     const Example example(text, formulas);

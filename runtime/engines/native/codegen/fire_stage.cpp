@@ -19,7 +19,7 @@ class FireWriter : StageWriter {
 
   jit::Routine write_entry() {
     out.move(remaining, jit::value_register);
-    for_each_register([&](jit::Register kept, const void* word) { out.move(kept, memory.at(word)); });
+    for_each_register([&](jit::Register kept, const auto* word) { out.move(kept, memory.at(word)); });
     dispatch();
     return out.finish();
   }
@@ -44,7 +44,7 @@ class FireWriter : StageWriter {
     }
     dispatch(done_);
     out.bind(done_);
-    for_each_register([&](jit::Register kept, const void* word) { out.move(memory.at(word), kept); });
+    for_each_register([&](jit::Register kept, const auto* word) { out.move(memory.at(word), kept); });
     out.return_to_caller();
     return out.finish();
   }

@@ -73,9 +73,9 @@ class MachineMemory {
   MachineMemory& operator=(const MachineMemory&) = delete;
 
   /// A word of this memory, as machine code names it.
-  jit::Memory at(const void* word) const {
+  jit::Memory at(const auto* word) const {
     return {jit::context_register,
-            static_cast<std::int32_t>(static_cast<const std::byte*>(word) - bytes_.data())};
+            static_cast<std::int32_t>(reinterpret_cast<const std::byte*>(word) - bytes_.data())};
   }
   LocationCode& code_of(ProcessId process, LocationId location) const {
     return code[first_locations_[process.index] + location.index];
