@@ -8,7 +8,7 @@
 namespace taemu::engines {
 
 /// A network's tester, made ready for any number of runs on one engine. Runs do not affect each other.
-/// It starts no thread, so a process that holds one may fork; the copies share their machine code.
+/// It starts no thread, so a process that holds one may fork.
 class Emulator {
  public:
   Emulator(const Network& network, Settings settings, std::vector<Query> queries, Engine engine,
