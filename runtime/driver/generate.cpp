@@ -42,7 +42,8 @@ void write_suite(const GenerateResult& result, std::int64_t divider, const Sourc
                   .script = trial.script,
                   .policies = loaded.settings.policies,
                   .ticks = trial.ticks,
-                  .divider = std::max(divider, trial.min_divider)};
+                  .divider = std::max(divider, trial.min_divider),
+                  .expected_fault = trial.expected_fault};
     for (const std::string& aim : tests[i].aims) test.comments.push_back("  " + aim);
     const std::filesystem::path file = file_of(i);
     os::write_file(file, test_text(file, test, sources, loaded, request));

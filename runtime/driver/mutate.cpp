@@ -33,7 +33,7 @@ void add_runs(testgen::Mutation& mutation, const Sources& sources, const LoadedS
   for (std::int64_t run = 0; run < runs; ++run, ++options.seed) {
     const std::string& name = request.entry.name;
     mutation.add_run(runs == 1 ? name : fmt::format("{}, seed {}", name, options.seed), emulator, options,
-                     loaded.requirements);
+                     loaded.requirements, loaded.scenario.run.expect_fault);
     if (request.stop_rule()()) throw usage_error("the work was stopped, so there is no score", "");
   }
 }

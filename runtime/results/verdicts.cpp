@@ -56,6 +56,12 @@ FailureReason refutation(const Requirement& requirement, const Observation& obse
 
 }  // namespace
 
+std::vector<Query> queries_of(std::span<const Requirement> requirements) {
+  std::vector<Query> queries;
+  for (const Requirement& requirement : requirements) queries.push_back(requirement.query);
+  return queries;
+}
+
 std::optional<Verdict> verdict_of_witness(const Query& query) {
   if (const auto* reachability = std::get_if<Reachability>(&query.form))
     return reachability->universal ? Verdict::violated : Verdict::satisfied;

@@ -35,6 +35,8 @@ struct Requirement {
   const std::string& title() const { return name.empty() ? query.formula : name; }
 };
 
+std::vector<Query> queries_of(std::span<const Requirement> requirements);
+
 /// How the verdict that the runs showed compares with the reference.
 enum class Status : std::uint8_t { confirmed, contradicted, consistent, missed, unchecked, unsupported };
 

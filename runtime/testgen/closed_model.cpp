@@ -88,6 +88,18 @@ std::vector<symbolic::Answer> ClosedModel::search(const Network& variant,
   return symbolic::verify(variant, queries, limits_, subject.settings.resolution).answers;
 }
 
+Network ClosedModel::without(std::span<const EdgeId> edges) const {
+  Network variant = network;
+  const ExprId never = variant.expressions.add({Literal{0}});
+  for (const EdgeId edge : edges) variant.edges[edge].guard = never;
+  return variant;
+}
+
+bool ClosedModel::is_never(ExprId predicate) const {
+  const auto* literal = predicate ? std::get_if<Literal>(&network.expressions[predicate].node) : nullptr;
+  return literal != nullptr && literal->value == 0;
+}
+
 ExprId ClosedModel::join(std::span<const ExprId> parts, BinaryOp op) {
   if (parts.empty()) return add(Literal{op == BinaryOp::logical_and ? 1 : 0});
   if (parts.size() == 1) return parts.front() ? parts.front() : add(Literal{1});
@@ -96,12 +108,14 @@ ExprId ClosedModel::join(std::span<const ExprId> parts, BinaryOp op) {
 }
 
 ExprId ClosedModel::all(std::vector<ExprId> parts) {
+  if (std::ranges::any_of(parts, [&](ExprId part) { return is_never(part); })) return any({});
   std::erase(parts, ExprId{});
   return join(parts, BinaryOp::logical_and);
 }
 
 ExprId ClosedModel::any(std::vector<ExprId> parts) {
   if (std::ranges::count(parts, ExprId{}) > 0) parts = {ExprId{}};
+  std::erase_if(parts, [&](ExprId part) { return is_never(part); });
   return join(parts, BinaryOp::logical_or);
 }
 
@@ -180,10 +194,17 @@ ExprId ClosedModel::enabled(std::span<const EdgeId> edges) {
   return any(each);
 }
 
+/// What must hold before an edge, for the invariants to hold after it; nothing if that is not so plain.
+std::optional<std::vector<ExprId>> ClosedModel::conditions_after(EdgeId edge) const {
+  const Edge& own = network.edges[edge];
+  return own.update ? static_conditions(dependencies, edge)
+                    : operands_of(network, network.target_of(own).invariant, BinaryOp::logical_and);
+}
+
 ExprId ClosedModel::surely_enabled(EdgeId edge) {
   const auto alone = [&](EdgeId id) {
     const Edge& one = network.edges[id];
-    std::optional<std::vector<ExprId>> parts = static_conditions(dependencies, id);
+    std::optional<std::vector<ExprId>> parts = conditions_after(id);
     if (!parts || network.has_priorities || (one.sync && !one.sync->channel.subscripts.empty()))
       return any({});
     parts->insert(parts->begin(), requested(id));
@@ -203,26 +224,42 @@ ExprId ClosedModel::time_is_up(ProcessId process, LocationId location) {
   const auto is_urgent = [&](EdgeId edge) { return network.is_urgent(network.edges[edge]); };
   if (here.kind != Location::Kind::ordinary || std::ranges::any_of(here.edges, is_urgent))
     return at(process, location);
-  std::vector<ExprId> ends;
-  for (const ExprId conjunct : operands_of(network, here.invariant, BinaryOp::logical_and)) {
-    const auto* bound = std::get_if<ClockBound>(&network.expressions[conjunct].node);
-    if (bound == nullptr || !is_upper_bound(bound->relation)) return at(process, location);
-    ends.push_back(bound->relation == BinaryOp::less ? shifted(conjunct, BinaryOp::greater, -1)
-                                                     : shifted(conjunct, BinaryOp::greater_equal, 0));
-  }
-  return all({at(process, location), any(ends)});
+  return all({at(process, location), here.invariant ? runs_out(here.invariant, process) : any({})});
 }
 
-ExprId ClosedModel::has_way_out(std::span<const EdgeId> edges) {
+/// True wherever this part of an invariant is false, or may be so a time unit later.
+ExprId ClosedModel::runs_out(ExprId invariant, ProcessId process) {
+  const Expr::Node node = network.expressions[invariant].node;
+  if (const auto* both = std::get_if<Binary>(&node);
+      both != nullptr && (both->op == BinaryOp::logical_and || both->op == BinaryOp::logical_or)) {
+    const std::vector<ExprId> parts{runs_out(both->left, process), runs_out(both->right, process)};
+    return both->op == BinaryOp::logical_and ? any(parts) : all(parts);
+  }
+  if (const auto* bound = std::get_if<ClockBound>(&node);
+      bound != nullptr && is_upper_bound(bound->relation)) {
+    return bound->relation == BinaryOp::less ? shifted(invariant, BinaryOp::greater, -1)
+                                             : shifted(invariant, BinaryOp::greater_equal, 0);
+  }
+  if (const auto* literal = std::get_if<Literal>(&node)) return literal->value == 0 ? all({}) : any({});
+  Footprint footprint;
+  dependencies.footprints.add(footprint, invariant);
+  footprint.tidy();
+  const auto is_another = [&](EdgeId edge) { return network.edges[edge].process != process; };
+  const bool may_change =
+      !comparisons_in(invariant).empty() || std::ranges::any_of(writers_of(footprint.reads), is_another);
+  return may_change ? all({}) : negation(invariant);
+}
+
+ExprId ClosedModel::has_way_out(ProcessId process, LocationId location, std::span<const EdgeId> but) {
   std::vector<ExprId> ways;
-  for (const EdgeId id : network.source_of(network.edges[edges.front()]).edges) {
+  for (const EdgeId id : network.processes[process].locations[location].edges) {
     const Edge& other = network.edges[id];
     const Location& target = network.target_of(other);
-    if (other.listens() || target.kind != Location::Kind::ordinary || std::ranges::count(edges, id) > 0)
+    if (other.listens() || target.kind != Location::Kind::ordinary || std::ranges::count(but, id) > 0)
       continue;
     // Time must be able to pass afterwards, or the process might only run in a circle.
     std::vector<ExprId> conditions{surely_enabled(id)};
-    const std::vector<ExprId> kept = static_conditions(dependencies, id).value_or(std::vector<ExprId>{});
+    const std::vector<ExprId> kept = conditions_after(id).value_or(std::vector<ExprId>{});
     for (const ExprId comparison : comparisons_in(target.invariant)) {
       if (estimate(network, bound_of(comparison).bound).range.low <= 0) conditions.push_back(any({}));
       const auto has_it = [&](ExprId conjunct) {
@@ -234,6 +271,14 @@ ExprId ClosedModel::has_way_out(std::span<const EdgeId> edges) {
     ways.push_back(all(conditions));
   }
   return any(ways);
+}
+
+std::vector<EdgeId> ClosedModel::writers_of(const Footprint::Cells& cells) const {
+  std::vector<EdgeId> writers;
+  for (const EdgeId edge : network.edges.ids()) {
+    if (overlap(dependencies.updates[edge].writes, cells)) writers.push_back(edge);
+  }
+  return writers;
 }
 
 std::vector<ExprId> ClosedModel::comparisons_in(ExprId expression) const {

@@ -44,6 +44,8 @@ class ClosedModel {
 
   /// Searches this network, or a variant with the same ids, for each predicate.
   std::vector<symbolic::Answer> search(const Network& variant, std::span<const ExprId> predicates) const;
+  /// A variant in which these edges are never taken.
+  Network without(std::span<const EdgeId> edges) const;
   /// True if the answer proves that no run of the model reaches its predicate.
   bool proves(const symbolic::Answer& answer) const {
     return is_exact_ && answer.verdict == Verdict::violated;
@@ -53,6 +55,8 @@ class ClosedModel {
   /// In these, a missing expression is true.
   ExprId all(std::vector<ExprId> parts);
   ExprId any(std::vector<ExprId> parts);
+  /// True for a predicate that is plainly false.
+  bool is_never(ExprId predicate) const;
   ExprId negation(ExprId predicate);
   /// The same comparison with another relation, and with its bound moved.
   ExprId shifted(ExprId comparison, BinaryOp relation, std::int32_t by);
@@ -70,21 +74,24 @@ class ClosedModel {
   ExprId surely_enabled(EdgeId edge);
   /// True wherever time runs out in this location.
   ExprId time_is_up(ProcessId process, LocationId location);
-  /// True only where the process can leave the source of these edges by another one of its own, and then
-  /// wait.
-  ExprId has_way_out(std::span<const EdgeId> edges);
+  /// True only where the process can leave a location by an edge of its own but these, and then wait.
+  ExprId has_way_out(ProcessId process, LocationId location, std::span<const EdgeId> but);
 
   ClockBound bound_of(ExprId comparison) const {
     return std::get<ClockBound>(network.expressions[comparison].node);
   }
   /// The clock comparisons in an expression.
   std::vector<ExprId> comparisons_in(ExprId expression) const;
+  /// The edges whose update may write one of these cells.
+  std::vector<EdgeId> writers_of(const Footprint::Cells& cells) const;
   /// True if one edge may send what the other receives.
   bool may_meet(const Edge& one, const Edge& other) const;
 
  private:
   ExprId join(std::span<const ExprId> parts, BinaryOp op);
   void ignore_free_outputs();
+  std::optional<std::vector<ExprId>> conditions_after(EdgeId edge) const;
+  ExprId runs_out(ExprId invariant, ProcessId process);
 
   symbolic::Limits limits_;
   bool is_exact_ = true;  // it has every run that the devices' free outputs allow

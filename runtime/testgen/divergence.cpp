@@ -29,7 +29,7 @@ class Divergence {
       case Mutant::Kind::target:
         if (is_mere_delay()) return of_wider_invariant();
         if (is_end(network_.edges[mutant_.edges.front()].target) && stays_silent(mutant_.target))
-          return model_.any({});
+          return of_late_inputs();
         break;
       case Mutant::Kind::lost_output:
       case Mutant::Kind::doubled_output: break;
@@ -57,8 +57,9 @@ class Divergence {
       ExprId differs = model_.any({gains, loses});
       if (is_conjunct(edge.guard, old) && !edge.listens()) {
         // A device that has fewer choices is still right, unless it has none left when time is up.
-        const ExprId is_stuck = model_.all({loses, model_.time_is_up(edge.process, edge.source),
-                                            model_.negation(model_.has_way_out(mutant_.edges))});
+        const ExprId is_stuck =
+            model_.all({loses, model_.time_is_up(edge.process, edge.source),
+                        model_.negation(model_.has_way_out(edge.process, edge.source, mutant_.edges))});
         const auto closes = [&](ExprId comparison) {
           return !is_lower_bound(model_.bound_of(comparison).relation);
         };
@@ -219,29 +220,64 @@ class Divergence {
     return is_alone && !network_.edges[id].sync && !model_.subject.output_of(model_.dependencies, id);
   }
 
-  /// True for a location in which the process stays for ever.
+  /// True for a location that the process never leaves, and in which it does nothing that shows.
   bool is_end(LocationId id) const {
-    const Location& location = process_.locations[id];
-    return location.edges.empty() && !location.invariant && location.kind == Location::Kind::ordinary;
+    return std::ranges::all_of(process_.locations[id].edges, [&](EdgeId edge) {
+      return network_.edges[edge].target == id && is_hidden(edge);
+    });
   }
 
-  /// True if the mutant gives no output from there on, while its specification has come to an end.
+  /// True for an edge that a mutant can take although its specification has come to an end.
+  bool needs_no_specification(EdgeId id) const {
+    return !network_.edges[id].listens() || !waits_for_specification(network_.edges[id]);
+  }
+
+  std::set<LocationId> reached_alone(LocationId start) const {
+    return reached_from(start, [&](EdgeId id) { return needs_no_specification(id); });
+  }
+
+  /// True if the mutant then gives no output from there on.
   bool stays_silent(LocationId start) const {
-    // The tester may still send what the edge's source could take, if the pins leave it open that it was
-    // left.
-    const auto may_come = [&](EdgeId id) {
-      const Edge& edge = network_.edges[id];
-      const auto takes_it = [&](EdgeId other) {
-        return network_.edges[other].listens() &&
-               network_.edges[other].sync->channel.symbol == edge.sync->channel.symbol;
-      };
-      return !edge.listens() || !waits_for_specification(edge) ||
-             std::ranges::any_of(process_.locations[mutant_.location].edges, takes_it);
-    };
-    return std::ranges::all_of(reached_from(start, may_come), [&](LocationId one) {
+    return std::ranges::all_of(reached_alone(start), [&](LocationId one) {
       return std::ranges::all_of(process_.locations[one].edges,
-                                 [&](EdgeId id) { return !may_come(id) || is_hidden(id); });
+                                 [&](EdgeId id) { return !needs_no_specification(id) || is_hidden(id); });
     });
+  }
+
+  /// The pins leave it open whether the specification has gone to its end, so the tester may still send what
+  /// the location before it can take. That wakes a silent mutant which listens to it.
+  ExprId of_late_inputs() {
+    std::set<SymbolId> heard;
+    for (const LocationId one : reached_alone(mutant_.target)) {
+      for (const EdgeId id : process_.locations[one].edges) {
+        if (network_.edges[id].listens()) heard.insert(network_.edges[id].sync->channel.symbol);
+      }
+    }
+    std::vector<ExprId> each;
+    for (const EdgeId end : is_end(mutant_.location) ? entries() : mutant_.edges) {
+      std::vector<ExprId> may_have_ended =
+          operands_of(network_, network_.edges[end].guard, BinaryOp::logical_and);
+      std::erase_if(may_have_ended, [&](ExprId conjunct) { return !stays_true(conjunct, end); });
+      for (const EdgeId id : network_.source_of(network_.edges[end]).edges) {
+        if (network_.edges[id].listens() && heard.contains(network_.edges[id].sync->channel.symbol))
+          each.push_back(model_.all({model_.all(may_have_ended), model_.enabled({&id, 1})}));
+      }
+    }
+    return model_.any(each);
+  }
+
+  /// True for a lower bound in an edge's guard that nothing can undo while the process is at its source.
+  bool stays_true(ExprId conjunct, EdgeId edge) const {
+    if (!clock_of(conjunct) || !is_lower_bound(model_.bound_of(conjunct).relation)) return false;
+    Footprint footprint;
+    model_.dependencies.footprints.add(footprint, conjunct);
+    footprint.tidy();
+    const auto is_elsewhere = [&](EdgeId id) {
+      const Edge& writer = network_.edges[id];
+      return writer.process == mutant_.process &&
+             (writer.source != network_.edges[edge].source || writer.listens() || !is_hidden(id));
+    };
+    return std::ranges::all_of(model_.writers_of(footprint.reads), is_elsewhere);
   }
 
   ClosedModel& model_;

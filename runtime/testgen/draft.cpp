@@ -21,6 +21,10 @@ bool meets(const ClosedModel& model, const Transition& transition, const Goal& g
          (network.is_broadcast(input) || network.edges[transition.edges.back()].process == input.process);
 }
 
+bool is_step(const Network& network, const TestScript::Line& line) {
+  return !line.edges.empty() && !network.edges[line.edges.front()].listens();
+}
+
 std::vector<std::int32_t> initial_values(const Network& network, const State& state,
                                          std::int64_t resolution) {
   std::vector<std::int32_t> values;
@@ -49,19 +53,16 @@ TestScript Draft::script(std::int64_t pause) const {
 
 std::optional<std::size_t> Draft::last_step(const Network& network, std::size_t first) const {
   for (std::size_t line = lines.size(); line-- > first;) {
-    if (!lines[line].edges.empty() && !network.edges[lines[line].edges.front()].listens()) return line;
+    if (is_step(network, lines[line])) return line;
   }
   return std::nullopt;
 }
 
 void Draft::hasten(const Network& network, std::size_t first, std::size_t last) {
-  const auto is_step = [&](const TestScript::Line& line) {
-    return !line.edges.empty() && !network.edges[line.edges.front()].listens();
-  };
   for (std::size_t line = first; line < last; ++line) {
-    if (!is_step(lines[line])) continue;
+    if (!is_step(network, lines[line])) continue;
     slack += std::exchange(lines[line].wait, 0);
-    lines[line].joins = line > first && is_step(lines[line - 1]);
+    lines[line].joins = line > first && is_step(network, lines[line - 1]);
   }
 }
 
@@ -72,10 +73,22 @@ void Draft::move_before_outputs(std::size_t line) {
   }
 }
 
-Network starting_from(const ClosedModel& model, const Draft& draft) {
-  Network network = model.network;
-  for (std::size_t cell = 0; cell < draft.state.size(); ++cell)
-    network.cells[CellId(static_cast<std::int64_t>(cell))].initial = draft.state[cell];
+void Draft::drop_awaits(const Network& network, std::size_t first) {
+  std::int64_t skipped = 0;
+  for (auto line = lines.begin() + static_cast<std::ptrdiff_t>(first); line != lines.end();) {
+    if (is_step(network, *line)) {
+      (line++)->wait += std::exchange(skipped, 0);
+    } else {
+      skipped += line->wait;
+      line = lines.erase(line);
+    }
+  }
+  rest += skipped;
+}
+
+Network Draft::started(Network network) const {
+  for (std::size_t cell = 0; cell < state.size(); ++cell)
+    network.cells[CellId(static_cast<std::int64_t>(cell))].initial = state[cell];
   return network;
 }
 

@@ -17,6 +17,7 @@ struct Draft {
   std::int64_t rest = 0;   // the ticks from the last line to the end of the witness
   /// The closed model's state there, as initial values. It is empty if no search can start from it.
   std::vector<std::int32_t> state;
+  bool ends_in_timelock = false;
 
   /// The script, which ends in this pause.
   TestScript script(std::int64_t pause) const;
@@ -26,10 +27,11 @@ struct Draft {
   void hasten(const Network& network, std::size_t first, std::size_t last);
   /// Times a line from the step before it, and no longer from the outputs between the two.
   void move_before_outputs(std::size_t line);
+  /// Keeps only the lines that time a step from `first` on, each at the time that it had.
+  void drop_awaits(const Network& network, std::size_t first);
+  /// The closed model, or a variant of it, with the draft's state as its initial one.
+  Network started(Network network) const;
 };
-
-/// The closed model, started in the draft's state.
-Network starting_from(const ClosedModel& model, const Draft& draft);
 
 /// Adds a witness from that start, and then the transition that meets its goal. Gives nothing if there is no
 /// such transition.

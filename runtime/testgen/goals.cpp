@@ -25,13 +25,18 @@ class GoalList {
                           .edges = edges,
                           .text = edge_text(network_, edges.front()),
                           .origin = network_.edges[edges.front()].origin,
-                          .predicate = model_.enabled(edges)});
+                          .predicate = model_.enabled(edges),
+                          .is_environment = !subject_.has_devices()});
         if (is_input(network_.edges[edges.front()])) add_inputs(edges);
       }
     }
+    std::set<ProcessId> senders;
     for (const Port& port : subject_.settings.ports) {
-      if (!port.from_device && !port.is_event && !port.source) add_bits(port);
+      if (port.from_device || port.is_event || port.source || add_read_bits(port)) continue;
+      for (const EdgeId edge : model_.writers_of({only(port.cell)}))
+        senders.insert(network_.edges[edge].process);
     }
+    for (const ProcessId id : senders) add_sender(id);
     return std::move(goals_);
   }
 
@@ -151,7 +156,36 @@ class GoalList {
     }
   }
 
-  void add_bits(const Port& port) {
+  /// Adds the edges and the reported values of a process that drives an input which no specification reads.
+  /// Only they say what a device can get on that pin, such as the frames of a UART.
+  void add_sender(ProcessId sender) {
+    if (subject_.settings.policies[sender] == Policy::driven) return;
+    for (const std::vector<EdgeId>& edges : network_.written_edges(network_.processes[sender])) {
+      goals_.push_back({.kind = Goal::Kind::extra,
+                        .edges = edges,
+                        .text = edge_text(network_, edges.front()),
+                        .origin = network_.edges[edges.front()].origin,
+                        .predicate = model_.enabled(edges),
+                        .is_environment = true});
+    }
+    for (const CellId variable : subject_.wired.reported) {
+      std::vector<ExprId> written;
+      Origin origin;
+      for (const EdgeId id : model_.writers_of({only(variable)})) {
+        if (network_.edges[id].process != sender) continue;
+        written.push_back(model_.at(sender, network_.edges[id].target));
+        origin = network_.edges[id].origin;
+      }
+      const Range range = network_.type_of(variable).range;
+      if (written.empty() || range.low < 0) continue;
+      add_bits(
+          {.origin = origin, .predicate = model_.any(written), .input = variable, .is_environment = true},
+          std::bit_width(static_cast<std::uint32_t>(range.high)));
+    }
+  }
+
+  /// Gives true if a specification reads the port.
+  bool add_read_bits(const Port& port) {
     std::vector<EdgeId> readers;
     std::vector<EdgeId> gates;
     std::vector<ExprId> uses;
@@ -173,24 +207,30 @@ class GoalList {
       gates.push_back(id);
       uses.push_back(model_.all({model_.at(edge.process, edge.source), model_.has_partner(id)}));
     }
-    const ExprId is_used = readers.empty() ? ExprId{} : model_.any(uses);
-    for (int bit = 0; bit < port.width(); ++bit) {
+    add_bits({.edges = readers,
+              .origin = port.origin,
+              .predicate = readers.empty() ? ExprId{} : model_.any(uses),
+              .gates = gates,
+              .input = port.cell},
+             port.width());
+    return !readers.empty();
+  }
+
+  /// Adds a goal for each value of each bit of its `input`.
+  void add_bits(const Goal& use, std::int64_t width) {
+    for (int bit = 0; bit < width; ++bit) {
       const ExprId mask = model_.add(Literal{static_cast<std::int32_t>(1U << bit)});
       const ExprId value =
-          model_.add(Binary{BinaryOp::bit_and, model_.add(Load{network_.place_of(port.cell)}), mask});
+          model_.add(Binary{BinaryOp::bit_and, model_.add(Load{network_.place_of(use.input)}), mask});
       for (const bool holds : {false, true}) {
         const ExprId has_it =
             model_.add(Binary{holds ? BinaryOp::not_equal : BinaryOp::equal, value, model_.add(Literal{0})});
-        goals_.push_back(
-            {.kind = Goal::Kind::bit,
-             .edges = readers,
-             .text = fmt::format("bit {} of {} as {:d}", bit, name_of(network_, port.cell), holds),
-             .origin = port.origin,
-             .predicate = model_.all({has_it, is_used}),
-             .holds = holds,
-             .gates = gates,
-             .input = port.cell,
-             .bit = bit});
+        Goal& goal = goals_.emplace_back(use);
+        goal.kind = Goal::Kind::bit;
+        goal.text = fmt::format("bit {} of {} as {:d}", bit, name_of(network_, use.input), holds);
+        goal.predicate = model_.all({has_it, use.predicate});
+        goal.holds = holds;
+        goal.bit = bit;
       }
     }
   }
@@ -206,8 +246,15 @@ class GoalList {
 
 std::vector<Goal> list_goals(ClosedModel& model) { return GoalList(model).build(); }
 
-bool Goal::has_bit(const State& state) const {
-  return ((static_cast<std::uint32_t>(state.value(input)) >> bit) & 1U) == (holds ? 1U : 0U);
+bool Goal::has_bit(std::int32_t value) const {
+  return ((static_cast<std::uint32_t>(value) >> bit) & 1U) == (holds ? 1U : 0U);
+}
+
+bool Goal::is_met_in(const RunResult& result, const Network& network) const {
+  if (!input) return std::ranges::any_of(edges, [&](EdgeId edge) { return result.taken[edge] > 0; });
+  const auto position = std::ranges::find(network.reported, input) - network.reported.begin();
+  return std::ranges::any_of(result.values.at(position).log.first,
+                             [&](std::optional<std::int32_t> value) { return value && has_bit(*value); });
 }
 
 void GoalWatcher::on_input(CellId channel, Interpreter& interpreter) {
@@ -220,7 +267,8 @@ void GoalWatcher::on_input(CellId channel, Interpreter& interpreter) {
   };
   for (std::size_t i = 0; i < goals_.size(); ++i) {
     const Goal& goal = goals_[i];
-    if (std::ranges::any_of(goal.gates, is_for) && goal.has_bit(interpreter.state())) met[i] = true;
+    if (std::ranges::any_of(goal.gates, is_for) && goal.has_bit(interpreter.state().value(goal.input)))
+      met[i] = true;
     if (!goal.comparison || met[i] || (!goal.entry.empty() && !has_entered_[i]) ||
         !is_for(goal.edges.front()))
       continue;
@@ -240,7 +288,7 @@ void GoalWatcher::on_step(std::span<const EdgeId> edges, const State& state) {
     }
     if (goal.comparison || met[i]) continue;
     const bool is_taken = goal.edges.empty() || std::ranges::find_first_of(edges, goal.edges) != edges.end();
-    met[i] = is_taken && (!goal.input || goal.has_bit(state));
+    met[i] = is_taken && (!goal.input || goal.has_bit(state.value(goal.input)));
   }
 }
 

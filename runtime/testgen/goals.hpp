@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/results/run_result.hpp"
 #include "runtime/testgen/specification_device.hpp"
 
 namespace taemu::testgen {
@@ -12,8 +13,8 @@ struct Goal {
   enum class Kind : std::uint8_t {
     edge,   // one of `edges` is taken
     bound,  // the input of that edge comes in the tick nearest to a bound of its guard
-    extra,  // the same, in the last tick before the device may leave, or after one of several resets
-    bit,    // one of `edges` reads a bit of a data input
+    extra,  // one that the report leaves out, such as that input just before the device may leave
+    bit,    // one of `edges` reads a bit of a data input, or the environment writes a bit of its data
   };
 
   Kind kind{};
@@ -29,7 +30,11 @@ struct Goal {
   CellId input;
   int bit = 0;
 
-  bool has_bit(const State& state) const;
+  bool is_environment = false;  // the environment meets it, and no specification
+
+  bool has_bit(std::int32_t value) const;
+  /// For a goal of the environment.
+  bool is_met_in(const RunResult& result, const Network& network) const;
 };
 
 /// The goals of the specifications. With no device, they are the edges of the whole model.

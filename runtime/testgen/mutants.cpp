@@ -1,5 +1,7 @@
 #include "runtime/testgen/mutants.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "model/network/estimate.hpp"
@@ -128,6 +130,20 @@ Network Mutant::apply(Network network) const {
 
 Quirks Mutant::quirks() const {
   return {edges, kind == Kind::lost_output ? 0 : kind == Kind::doubled_output ? 2 : 1};
+}
+
+bool has_fault(const RunResult& result, Fault::Kind kind) {
+  return std::ranges::any_of(result.faults,
+                             [&](const RaisedFault& raised) { return raised.fault.kind == kind; });
+}
+
+bool fails_otherwise(const RunResult& result, std::span<const Failure> known,
+                     std::span<const Requirement> requirements, std::optional<Fault::Kind> expected_fault) {
+  const auto is_new = [&](const Failure& failure) {
+    return std::ranges::none_of(known, [&](const Failure& other) { return other.is_like(failure); });
+  };
+  return (expected_fault && !has_fault(result, *expected_fault)) ||
+         std::ranges::any_of(failures_of(result, requirements, expected_fault), is_new);
 }
 
 std::vector<Mutant> list_mutants(const ClosedModel& model) { return MutantList(model).build(); }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/testgen/failure.hpp"
 #include "runtime/testgen/specification_device.hpp"
 
 namespace taemu::testgen {
@@ -30,6 +31,12 @@ struct Mutant {
 /// Every bound one more and one less, every reset dropped, every edge with another target, and every output
 /// lost and doubled.
 std::vector<Mutant> list_mutants(const ClosedModel& model);
+
+bool has_fault(const RunResult& result, Fault::Kind kind);
+
+/// True if a mutant's run lacks the expected fault, or has a failure that is like none of the `known` ones.
+bool fails_otherwise(const RunResult& result, std::span<const Failure> known,
+                     std::span<const Requirement> requirements, std::optional<Fault::Kind> expected_fault);
 
 /// A predicate that is true in every state of the closed model in which the mutant may first do what its
 /// specification does not allow.

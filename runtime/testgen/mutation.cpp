@@ -45,36 +45,39 @@ Mutation::Mutation(const Subject& subject, const symbolic::Limits& limits)
 }
 
 void Mutation::add_run(const std::string& name, engines::Emulator& emulator, engines::RunOptions options,
-                       std::span<const Requirement> requirements) {
+                       std::span<const Requirement> requirements, std::optional<Fault::Kind> expected_fault) {
   const Settings& settings = emulator.plan().settings;
   const auto run = [&](const SpecificationDevices& devices, Timing timing, Watcher* watcher) {
     options.start_device = devices.starter(settings, options.divider, timing, watcher);
     return emulator.run(options);
   };
   ++score_.runs;
-  std::vector<std::pair<Timing, Visits>> passing;
   std::int64_t transitions = 0;
+  bool has_failed = false;
+  bool has_killed = false;
   for (const Timing timing : timings_of(settings.wiring)) {
     Visits visits(model_.network);
     const RunResult result = run(right_, timing, &visits);
     transitions = std::max(transitions, result.transitions);
-    const std::vector<Failure> failures = failures_of(result, requirements);
-    if (failures.empty()) passing.emplace_back(timing, visits);
+    const std::vector<Failure> failures = failures_of(result, requirements, expected_fault);
     if (!failures.empty() && score_.first_failure.empty())
       score_.first_failure =
           fmt::format("{}: {} at tick {}", name, failures.front().title, failures.front().tick.count);
-  }
-  score_.transitions += transitions;
-  score_.failing_runs += passing.size() < timings_of(settings.wiring).size() ? 1 : 0;
-  for (std::size_t i = 0; i < mutants_.size(); ++i) {
-    for (const auto& [timing, visits] : passing) {
+    has_failed |= !failures.empty();
+    if (std::ranges::any_of(failures, &Failure::is_fault) ||
+        (expected_fault && !has_fault(result, *expected_fault)))
+      continue;
+    for (std::size_t i = 0; i < mutants_.size(); ++i) {
       if (!alive_[i] || !visits.reach(mutants_[i]) ||
-          failures_of(run(*alive_[i], timing, nullptr), requirements).empty())
+          !fails_otherwise(run(*alive_[i], timing, nullptr), failures, requirements, expected_fault))
         continue;
       alive_[i].reset();
-      score_.transitions_to_kill = score_.transitions;
+      has_killed = true;
     }
   }
+  score_.transitions += transitions;
+  score_.failing_runs += has_failed ? 1 : 0;
+  if (has_killed) score_.transitions_to_kill = score_.transitions;
 }
 
 MutationScore Mutation::finish() {

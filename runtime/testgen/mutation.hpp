@@ -23,7 +23,7 @@ struct MutantResult {
 struct MutationScore {
   std::vector<MutantResult> mutants;
   std::int64_t runs = 0;
-  std::int64_t failing_runs = 0;  // with no fault in the device, so that they can kill nothing
+  std::int64_t failing_runs = 0;  // with the specification itself as the device
   std::string first_failure;
   std::int64_t transitions = 0;          // of all runs, each at the timing that gives the most
   std::int64_t transitions_to_kill = 0;  // the same, up to the last run that killed a mutant
@@ -37,7 +37,7 @@ class Mutation {
 
   /// Makes one run of a scenario with the subject's model and devices.
   void add_run(const std::string& name, engines::Emulator& emulator, engines::RunOptions options,
-               std::span<const Requirement> requirements);
+               std::span<const Requirement> requirements, std::optional<Fault::Kind> expected_fault);
   /// Has the checker sort the mutants that are left.
   MutationScore finish();
 

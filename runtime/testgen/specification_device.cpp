@@ -6,7 +6,7 @@
 
 #include "frontend/scenario/wiring/network_editor.hpp"
 #include "model/semantics/successors.hpp"
-#include "model/tester/plan.hpp"
+#include "runtime/testgen/specification_pins.hpp"
 
 namespace taemu::testgen {
 
@@ -21,10 +21,7 @@ struct SpecificationDevices::Open {
     std::vector<Edge> edges;
     for (const PortId port : settings.ports.ids()) {
       const Port& pin = settings.ports[port];
-      if (pin.device != id) continue;
-      if (pin.line)
-        throw Refusal("taemu cannot run a specification that has an `inout` in the place of its device",
-                      pin.origin);
+      if (pin.device != id || pin.is_drive) continue;
       ports.push_back(port);
       if (!pin.is_event || (pin.from_device && is_heard(pin.cell))) continue;
       edges.push_back({.source = LocationId(0),
@@ -61,19 +58,23 @@ class SpecificationDevice final : public Device {
                       std::int64_t divider, Timing timing, Watcher* watcher)
       : open_(open),
         quirks_(quirks),
-        ports_(settings.ports),
         unit_(divider * settings.resolution),
         is_latest_(timing.is_latest),
         latency_(timing.uses_latency ? settings.wiring.devices[open.device].latency : 0),
         watcher_(watcher),
         interpreter_(*open.dependencies, unit_),
-        successors_(interpreter_) {
-    for (const PortId port : open.ports) {
-      now_.pins.push_back(ports_[port].initial);
-      is_wired_ |= settings.wiring.is_wired(ports_[port]);
-      if (is_free(*open.dependencies, ports_[port])) free_.push_back(now_.pins.size() - 1);
+        successors_(interpreter_),
+        now_{.pins = {settings, open.ports}},
+        before_(now_) {
+    for (std::size_t pin = 0; pin < now_.pins.size(); ++pin) {
+      const Port& port = port_at(pin);
+      is_wired_ |= settings.wiring.is_wired(port);
+      if (is_free(*open.dependencies, port)) {
+        free_.push_back(pin);
+      } else if (port.line && port.from_device) {
+        lines_.push_back(pin);
+      }
     }
-    now_.free_from.resize(now_.pins.size());
   }
 
   Cycle advance(std::span<std::int64_t> pins, Cycle until) override {
@@ -84,7 +85,7 @@ class SpecificationDevice final : public Device {
     Cycle cycle = now_.next;
     for (; cycle < until && !run_cycle(cycle, pins); cycle = std::max(cycle + 1, idle_until())) continue;
     now_.next = std::min(cycle + 1, until);
-    for (std::size_t i = 0; i < pins.size(); ++i) pins[i] = now_.pins[i];
+    now_.pins.write(pins);
     return std::min(cycle, until);
   }
 
@@ -94,24 +95,26 @@ class SpecificationDevice final : public Device {
     advance(pins, now_.next + 1);
   }
 
-  Cycle idle_until() const override {
-    return std::min(now_.wake, now_.changes.empty() ? Cycle::never() : now_.changes.begin()->first);
-  }
+  Cycle idle_until() const override { return std::min(now_.wake, now_.pins.next_change()); }
 
  private:
+  /// Keeps a loop that may be taken at any time from filling the run: each turn waits twice as long.
+  struct Pace {
+    Cycle allowed_from;
+    std::int64_t gap = 0;
+    bool was_held = false;
+  };
+
   /// All that changes, beside the interpreter's state.
   struct Progress {
+    SpecificationPins pins;
     Cycle next;
     Cycle wake;
-    std::vector<std::int64_t> pins;
-    std::multimap<Cycle, std::pair<std::size_t, std::int64_t>> changes;  // of the outputs, still to come
-    std::vector<Cycle> free_from;                                        // when each output can change again
-    Cycle last_output;
-    std::map<EdgeId, Cycle> taken_at;
+    std::map<EdgeId, Pace> paces;
     bool has_crashed = false;
   };
 
-  const Port& port_at(std::size_t position) const { return ports_[open_.ports[position]]; }
+  const Port& port_at(std::size_t position) const { return now_.pins.port(position); }
 
   void write(CellId cell, std::int64_t value) {
     interpreter_.evaluator().write(cell, {value});
@@ -120,23 +123,14 @@ class SpecificationDevice final : public Device {
 
   /// Gives true if an output changes.
   bool run_cycle(Cycle cycle, std::span<const std::int64_t> pins) {
-    std::vector<std::size_t> changed;
-    for (std::size_t i = 0; i < pins.size(); ++i) {
-      if (!port_at(i).from_device && std::exchange(now_.pins[i], pins[i]) != pins[i]) changed.push_back(i);
-    }
+    const std::vector<std::size_t> changed = now_.pins.read(pins);
     try {
       if (!now_.has_crashed && (!changed.empty() || now_.wake <= cycle)) react(cycle, changed);
     } catch (const EvaluationError&) {
       now_.has_crashed = true;
       now_.wake = Cycle::never();
     }
-    bool has_output = false;
-    for (; !now_.changes.empty() && now_.changes.begin()->first <= cycle;
-         now_.changes.erase(now_.changes.begin())) {
-      const auto [position, value] = now_.changes.begin()->second;
-      has_output |= std::exchange(now_.pins[position], value) != value;
-    }
-    return has_output;
+    return now_.pins.advance(cycle);
   }
 
   void react(Cycle cycle, const std::vector<std::size_t>& changed) {
@@ -145,12 +139,13 @@ class SpecificationDevice final : public Device {
     const auto write_levels = [&] {
       if (std::exchange(has_levels, true)) return;
       for (const std::size_t position : changed) {
-        if (!port_at(position).is_event) write(port_at(position).cell, now_.pins[position]);
+        if (!port_at(position).is_event && std::ranges::count(lines_, position) == 0)
+          write(port_at(position).cell, now_.pins.value(position));
       }
       if (watcher_ != nullptr) watcher_->on_step({}, interpreter_.state());
     };
     for (const std::size_t position : changed) {
-      if (!port_at(position).is_event || now_.pins[position] == 0) continue;
+      if (!port_at(position).is_event || now_.pins.value(position) == 0) continue;
       if (interpreter_.in_committed_location()) settle(cycle);
       // The guard of a receiving edge reads the inputs from before the cycle.
       std::optional<Transition> input = find_input(position);
@@ -165,7 +160,7 @@ class SpecificationDevice final : public Device {
     write_levels();
     settle(cycle);
     if (watcher_ != nullptr)
-      watcher_->on_settled(open_.device, std::max(cycle, now_.last_output), !is_bounded());
+      watcher_->on_settled(open_.device, std::max(cycle, now_.pins.last_output()), !is_bounded());
   }
 
   std::optional<Transition> find_input(std::size_t position) {
@@ -199,6 +194,7 @@ class SpecificationDevice final : public Device {
       if (steps == max_steps) throw EvaluationError("the specification lets no time pass", {});
       interpreter_.evaluator().stable_until = Instant::never();
       now_.wake = Cycle::never();
+      if (follow_lines()) continue;
       const std::optional<Transition> step = choose(cycle);
       if (!step) break;
       take(*step, cycle);
@@ -208,15 +204,60 @@ class SpecificationDevice final : public Device {
                            std::max(now_.wake, cycle + 1));
   }
 
+  /// The values that the lines have in the specification after a step.
+  std::vector<std::int32_t> lines_after(const Transition& step) {
+    const State before = interpreter_.state();
+    const Instant stable_until = interpreter_.evaluator().stable_until;
+    interpreter_.fire(step);
+    std::vector<std::int32_t> values;
+    for (const std::size_t pin : lines_) values.push_back(interpreter_.state().value(port_at(pin).cell));
+    interpreter_.assume(before);
+    interpreter_.evaluator().stable_until = stable_until;
+    return values;
+  }
+
+  /// Takes a step that describes a change which another driver has made on a line, if there is one.
+  bool follow_lines() {
+    const auto differences = [&](const auto& value_of) {
+      int count = 0;
+      for (std::size_t i = 0; i < lines_.size(); ++i)
+        count += value_of(i) != now_.pins.value(lines_[i]) ? 1 : 0;
+      return count;
+    };
+    const int before =
+        differences([&](std::size_t i) { return interpreter_.state().value(port_at(lines_[i]).cell); });
+    if (before == 0) return false;
+    for (const Transition& step : in_order(successors_.actions())) {
+      const std::vector<std::int32_t> values = lines_after(step);
+      if (differences([&](std::size_t i) { return values[i]; }) >= before) continue;
+      interpreter_.fire(step);
+      if (watcher_ != nullptr) watcher_->on_step(step.edges, interpreter_.state());
+      return true;
+    }
+    return false;
+  }
+
+  /// True for a step that needs a line at a level from which another driver keeps it.
+  bool is_held_down(const Transition& step) {
+    if (lines_.empty()) return false;
+    const std::vector<std::int32_t> values = lines_after(step);
+    for (std::size_t i = 0; i < lines_.size(); ++i) {
+      if (!now_.pins.can_give(lines_[i], values[i])) return true;
+    }
+    return false;
+  }
+
   std::optional<Transition> choose(Cycle cycle) {
     const bool must = must_move();
     if (is_latest_ && !must) return std::nullopt;
-    const std::vector<Transition> steps = in_order(own_steps(cycle));
-    // A loop that may be taken at any time is taken once in a time unit.
+    std::vector<Transition> steps = in_order(own_steps(cycle));
+    std::erase_if(steps, [&](const Transition& step) { return is_held_down(step); });
+    for (const Transition& step : steps) {
+      Pace& pace = now_.paces[step.edges.front()];
+      pace.was_held |= pace.allowed_from > cycle;
+    }
     const auto allowed_from = [&](const Transition& step) {
-      const auto last = now_.taken_at.find(step.edges.front());
-      return std::max(
-          {cycle, last == now_.taken_at.end() ? cycle : last->second + unit_, pins_free_for(step)});
+      return std::max({cycle, now_.paces[step.edges.front()].allowed_from, pins_free_for(step)});
     };
     const auto best = std::ranges::min_element(steps, {}, allowed_from);
     if (best == steps.end()) return std::nullopt;
@@ -233,7 +274,7 @@ class SpecificationDevice final : public Device {
         return overlap(open_.dependencies->updates[edge].writes, {only(port_at(i).cell)});
       };
       if (port_at(i).cell == step.channel || std::ranges::any_of(step.edges, writes_it))
-        cycle = std::max(cycle, now_.free_from[i] - latency_);
+        cycle = std::max(cycle, now_.pins.free_from(i) - latency_);
     }
     return cycle;
   }
@@ -265,7 +306,7 @@ class SpecificationDevice final : public Device {
         if (!steps.empty()) break;
       }
       if (steps.empty()) write(cell, before);
-      now_.changes.insert({cycle, {*position, interpreter_.state().value(cell)}});
+      if (!steps.empty()) now_.pins.give_at_once(*position, interpreter_.state().value(cell), cycle);
     }
     return steps;
   }
@@ -286,7 +327,9 @@ class SpecificationDevice final : public Device {
 
   void take(const Transition& transition, Cycle cycle) {
     const std::span<const Overwritten> changes = interpreter_.fire(transition);
-    now_.taken_at[transition.edges.front()] = cycle;
+    Pace& pace = now_.paces[transition.edges.front()];
+    const std::int64_t gap = pace.was_held && pace.allowed_from <= cycle ? 2 * pace.gap : unit_;
+    pace = {cycle + gap, gap};
     const bool is_odd =
         std::ranges::find_first_of(transition.edges, quirks_.preferred) != transition.edges.end();
     for (int copy = 0; copy < (is_odd ? quirks_.copies : 1); ++copy) {
@@ -294,31 +337,23 @@ class SpecificationDevice final : public Device {
         const Port& port = port_at(i);
         if (port.from_device && (port.cell == transition.channel ||
                                  std::ranges::count(changes, port.cell, &Overwritten::cell) > 0))
-          give_output(i, cycle);
+          now_.pins.give(i, port.is_event ? 1 : interpreter_.state().value(port.cell), cycle + latency_);
       }
     }
     if (watcher_ != nullptr) watcher_->on_step(transition.edges, interpreter_.state());
   }
 
-  void give_output(std::size_t position, Cycle cycle) {
-    const Port& port = port_at(position);
-    const Cycle start = now_.last_output =
-        std::max({cycle + latency_, now_.last_output, now_.free_from[position]});
-    now_.changes.insert({start, {position, port.is_event ? 1 : interpreter_.state().value(port.cell)}});
-    if (port.is_event) now_.changes.insert({start + port.pulse, {position, 0}});
-    now_.free_from[position] = start + 1 + (port.is_event ? port.pulse : 0);
-  }
-
   const SpecificationDevices::Open& open_;
   const Quirks& quirks_;
-  const Table<PortId, Port>& ports_;
   std::int64_t unit_;  // in cycles
   bool is_latest_;
   std::int64_t latency_;
   Watcher* watcher_;
   Interpreter interpreter_;
   Successors successors_;
-  std::vector<std::size_t> free_;  // positions among the pins
+  // Positions among the pins.
+  std::vector<std::size_t> free_;
+  std::vector<std::size_t> lines_;  // those that the specification writes
   bool is_wired_ = false;
   Progress now_;
   // Of a wired device, before its last cycle.

@@ -41,7 +41,6 @@ class Watcher {
 /// Runs the specifications of a network, or of a mutant of it, in the place of their devices.
 class SpecificationDevices {
  public:
-  /// Throws Refusal for a device that has an `inout`.
   SpecificationDevices(const Network& network, const Settings& settings, Quirks quirks = {});
   ~SpecificationDevices();
 

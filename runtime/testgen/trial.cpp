@@ -3,43 +3,49 @@
 #include <algorithm>
 
 #include "model/network/estimate.hpp"
+#include "model/network/walk.hpp"
+#include "runtime/testgen/mutants.hpp"
 
 namespace taemu::testgen {
-namespace {
 
-/// The largest bound in the specifications' invariants, or else in their guards, in time units.
-std::int64_t longest_wait(const ClosedModel& model) {
+std::int64_t longest_wait(const Subject& subject, std::span<const Requirement> requirements) {
   constexpr std::int64_t longest_variable = 100'000;
-  const Network& network = model.network;
+  const Network& network = subject.wired;
   std::int64_t longest = 0;
   const auto add = [&](ExprId condition) {
-    for (const ExprId comparison : model.comparisons_in(condition)) {
-      const Range range = estimate(network, model.bound_of(comparison).bound).range;
+    walk_all<ClockBound>(network, condition, [&](const ClockBound& comparison, ExprId /*id*/) {
+      const Range range = estimate(network, comparison.bound).range;
       longest = std::max(
           longest, range.size() == 1 ? range.high : std::min<std::int64_t>(range.high, longest_variable));
+    });
+  };
+  const auto add_invariants = [&](Role role) {
+    for (const ProcessId id : subject.settings.wiring.roles.ids()) {
+      if (subject.settings.wiring.roles[id] != role) continue;
+      for (const Location& location : network.processes[id].locations) add(location.invariant);
     }
   };
-  for (const ProcessId id : network.processes.ids()) {
-    if (!model.subject.specifies(id)) continue;
-    for (const Location& location : network.processes[id].locations) add(location.invariant);
-  }
-  const bool has_invariant = longest > 0;
-  for (const Edge& edge : network.edges) {
-    if (model.subject.specifies(edge.process) && !has_invariant) add(edge.guard);
+  const auto add_guards = [&](Role role) {
+    for (const Edge& edge : network.edges) {
+      if (subject.settings.wiring.roles[edge.process] == role) add(edge.guard);
+    }
+  };
+  if (!subject.has_devices()) return 0;
+  add_invariants(Role::specification);
+  if (longest == 0) add_guards(Role::specification);
+  add_invariants(Role::observer);
+  add_guards(Role::observer);
+  for (const Requirement& requirement : requirements) {
+    std::ranges::for_each(expressions_of(requirement.query), add);
+    if (const auto* deadline = std::get_if<Deadline>(&requirement.query.form))
+      longest = std::max(longest, deadline->within);
   }
   return longest;
 }
 
-std::vector<Query> queries_of(std::span<const Requirement> requirements) {
-  std::vector<Query> queries;
-  for (const Requirement& requirement : requirements) queries.push_back(requirement.query);
-  return queries;
-}
-
-}  // namespace
-
 TrialRunner::TrialRunner(const ClosedModel& model, std::span<const Goal> goals,
-                         std::span<const Requirement> requirements, engines::RunOptions options)
+                         std::span<const Requirement> requirements, engines::RunOptions options,
+                         std::int64_t longest_wait)
     : subject_(model.subject),
       goals_(goals),
       // With no device, a test that breaks a query has found a fault of the model.
@@ -51,12 +57,13 @@ TrialRunner::TrialRunner(const ClosedModel& model, std::span<const Goal> goals,
   std::int64_t cycles = subject_.settings.flight_time();
   for (const Specification& device : subject_.settings.wiring.devices) cycles += device.latency;
   skew_ = cycles / options_.divider + 2;
-  horizon_ = longest_wait(model) * subject_.settings.resolution + skew_;
+  horizon_ = longest_wait * subject_.settings.resolution + skew_;
 }
 
 Trial TrialRunner::run(const Draft& draft, std::int64_t pause) {
   Trial trial{.script = draft.script(pause),
               .ticks = draft.slack + pause + 1,
+              .expected_fault = draft.ends_in_timelock ? std::optional(Fault::Kind::timelock) : std::nullopt,
               .always = std::vector(goals_.size(), true),
               .ever = std::vector(goals_.size(), false)};
   // Each output may come as late as the specification allows, and each step a little after its time.
@@ -85,19 +92,29 @@ Trial TrialRunner::run(const Draft& draft, std::int64_t pause) {
   return trial;
 }
 
-std::vector<TrialRunner::Setback> TrialRunner::add_run(Trial& trial, Timing timing) {
-  GoalWatcher watcher(goals_, subject_.drawn, options_.divider);
+bool TrialRunner::kills(const Trial& trial, const SpecificationDevices& devices) {
+  return std::ranges::any_of(timings_of(subject_.settings.wiring), [&](Timing timing) {
+    return fails_otherwise(run_with(trial, devices, timing, nullptr), {}, {}, trial.expected_fault);
+  });
+}
+
+RunResult TrialRunner::run_with(const Trial& trial, const SpecificationDevices& devices, Timing timing,
+                                Watcher* watcher) {
   engines::RunOptions options = options_;
   options.ticks = trial.ticks;
   options.test = std::make_shared<TestScript>(trial.script);
-  options.start_device = devices_.starter(subject_.settings, options.divider, timing, &watcher);
-  const RunResult result = emulator_.run(options);
+  options.start_device = devices.starter(subject_.settings, options.divider, timing, watcher);
+  return emulator_.run(options);
+}
+
+std::vector<TrialRunner::Setback> TrialRunner::add_run(Trial& trial, Timing timing) {
+  GoalWatcher watcher(goals_, subject_.drawn, options_.divider);
+  const RunResult result = run_with(trial, devices_, timing, &watcher);
   const std::optional<Tick> start = result.last_line_start;
 
   for (std::size_t i = 0; i < goals_.size(); ++i) {
-    const auto is_taken = [&](EdgeId edge) { return result.taken[edge] > 0; };
     const bool is_met =
-        subject_.has_devices() ? watcher.met[i] : std::ranges::any_of(goals_[i].edges, is_taken);
+        goals_[i].is_environment ? goals_[i].is_met_in(result, subject_.wired) : watcher.met[i];
     trial.always[i] = trial.always[i] && is_met;
     trial.ever[i] = trial.ever[i] || is_met;
   }
@@ -105,14 +122,16 @@ std::vector<TrialRunner::Setback> TrialRunner::add_run(Trial& trial, Timing timi
   trial.transitions = std::max(trial.transitions, result.transitions);
   trial.min_divider = std::max(trial.min_divider, result.min_divider);
   if (start && trial.busy_for) {
-    const std::optional<Cycle> idle = watcher.idle_from(Cycle{(start->count + skew_) * options.divider});
+    const std::optional<Cycle> idle = watcher.idle_from(Cycle{(start->count + skew_) * options_.divider});
     trial.busy_for =
-        idle ? std::optional(std::max(*trial.busy_for, idle->count / options.divider - start->count))
+        idle ? std::optional(std::max(*trial.busy_for, idle->count / options_.divider - start->count))
              : std::nullopt;
   }
   trial.is_stopped |= !result.finished;
   std::vector<Setback> setbacks;
-  for (const Failure& failure : failures_of(result, requirements_)) {
+  if (trial.expected_fault && !has_fault(result, *trial.expected_fault))
+    setbacks.push_back({{.is_fault = true}, "the timelock does not come"});
+  for (const Failure& failure : failures_of(result, requirements_, trial.expected_fault)) {
     const Fault* fault = failure.is_fault ? &result.faults.front().fault : nullptr;
     // With no device, such a fault is the model's, and the test is right to show it.
     if (fault != nullptr && !subject_.has_devices() && start &&

@@ -13,9 +13,10 @@ namespace taemu::testgen {
 /// What a script does with the specifications as its devices, at each extreme timing.
 struct Trial {
   TestScript script;
-  std::int64_t ticks = 0;    // the limit of its runs
-  std::string fault;         // why a right device would fail it; empty if none does
-  bool is_stopped = false;   // by the user, or the time limit
+  std::int64_t ticks = 0;   // the limit of its runs
+  std::string fault;        // why a right device would fail it; empty if none does
+  bool is_stopped = false;  // by the user, or the time limit
+  std::optional<Fault::Kind> expected_fault;
   bool always_ends = true;   // the script comes to its end at every timing
   std::vector<bool> always;  // the goals that are met at every timing
   std::vector<bool> ever;
@@ -25,14 +26,20 @@ struct Trial {
       0;  // the ticks from the start of the pause until no device owes anything
 };
 
+/// The time units for which a run must go on after an input, for the specifications, the observers and the
+/// requirements to judge what comes of it.
+std::int64_t longest_wait(const Subject& subject, std::span<const Requirement> requirements);
+
 /// Runs drafts.
 class TrialRunner {
  public:
-  /// The model and the goals must outlive it. `options` has the divider and the rule for stopping.
+  /// The model, the goals and the requirements must outlive it. `options` has the divider and the rule for
+  /// stopping.
   TrialRunner(const ClosedModel& model, std::span<const Goal> goals,
-              std::span<const Requirement> requirements, engines::RunOptions options);
+              std::span<const Requirement> requirements, engines::RunOptions options,
+              std::int64_t longest_wait);
 
-  /// The ticks for which a specification can wait in one location, with its latency.
+  /// The longest wait in ticks, with the latency.
   std::int64_t horizon() const { return horizon_; }
   /// The ticks by which an input may come sooner or later than in the closed model.
   std::int64_t skew() const { return skew_; }
@@ -40,6 +47,8 @@ class TrialRunner {
   /// Runs the draft with this pause at its end, or with a shorter one if the model's environment would fail
   /// in it.
   Trial run(const Draft& draft, std::int64_t pause);
+  /// True if these devices fail a test that has passed its trial.
+  bool kills(const Trial& trial, const SpecificationDevices& devices);
 
  private:
   /// A failure, and the ticks of the pause that came before it, if it came there.
@@ -49,6 +58,8 @@ class TrialRunner {
     std::optional<std::int64_t> room;
   };
 
+  RunResult run_with(const Trial& trial, const SpecificationDevices& devices, Timing timing,
+                     Watcher* watcher);
   /// Runs at one timing, and gives its failures.
   std::vector<Setback> add_run(Trial& trial, Timing timing);
 

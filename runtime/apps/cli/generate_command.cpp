@@ -90,6 +90,14 @@ ExitStatus do_generate(const Options& options, const Console& console) {
   add_counts(writer, *suite, GoalKind::edge, "edges", "taken");
   add_counts(writer, *suite, GoalKind::bound, "bounds", "sides tried");
   add_counts(writer, *suite, GoalKind::bit, "bits", "values tried");
+  const auto timelocks = std::ranges::count_if(
+      suite->tests, [](const testgen::GeneratedTest& test) { return test.trial.expected_fault.has_value(); });
+  if (timelocks > 0) {
+    writer.field("warning",
+                 fmt::format("{} in a timelock of the model, and nothing is judged after that",
+                             counted(timelocks, "test") + (timelocks == 1 ? " ends" : " end")),
+                 output::Style::yellow);
+  }
   add_goals(writer, *suite, GoalResult::Status::unreachable, "Proved unreachable:");
   add_goals(writer, *suite, GoalResult::Status::own_choice, "Proved to be the device's own choice:");
   add_goals(writer, *suite, GoalResult::Status::unknown, "Unknown:");

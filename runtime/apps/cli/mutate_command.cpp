@@ -64,10 +64,12 @@ ExitStatus do_mutate(const Options& options, const Console& console) {
     writer.field("score", fmt::format("{}% of those that are not proved harmless",
                                       100 * killed / (killed + survived)));
   if (score->failing_runs > 0) {
-    writer.field("warning",
-                 fmt::format("a right device fails in {}, and kills there do not count. The first is {}",
-                             counted(score->failing_runs, "run"), score->first_failure),
-                 output::Style::yellow);
+    writer.field(
+        "warning",
+        fmt::format(
+            "the specification itself fails in {}, and such a failure kills no mutant. The first is {}",
+            counted(score->failing_runs, "run"), score->first_failure),
+        output::Style::yellow);
   }
   if (!options.quiet) add_mutants(writer, *score, MutantResult::Status::harmless, "Proved harmless:");
   add_mutants(writer, *score, MutantResult::Status::survived, "Survived:");

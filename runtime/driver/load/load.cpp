@@ -43,12 +43,7 @@ std::string digest_of(const Sources& sources) {
   return shard_digest(digests);
 }
 
-std::vector<Query> LoadedScenario::queries() const {
-  std::vector<Query> all;
-  all.reserve(requirements.size());
-  for (const Requirement& requirement : requirements) all.push_back(requirement.query);
-  return all;
-}
+std::vector<Query> LoadedScenario::queries() const { return queries_of(requirements); }
 
 engines::Emulator LoadedScenario::emulator(Engine unless_named) const {
   return {network(), settings, queries(), scenario.engine.value_or(unless_named), scenario.compile};

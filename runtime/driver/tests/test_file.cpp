@@ -16,6 +16,8 @@ std::string flow_map(const std::vector<std::string>& entries) { return "{" + joi
 std::string run_section(const TestFile& test, const LoadedScenario& loaded) {
   std::vector<std::string> entries{fmt::format("ticks: {}", test.ticks)};
   if (test.seed) entries.push_back(fmt::format("seed: {}", *test.seed));
+  if (test.expected_fault)
+    entries.push_back(fmt::format("expect_fault: {}", enum_name(*test.expected_fault)));
   std::vector<std::string> eager;
   for (const ProcessId id : test.policies.ids()) {
     if (test.policies[id] == Policy::eager && loaded.settings.wiring.is_environment(id))

@@ -19,6 +19,7 @@ struct TestFile {
   std::int64_t ticks = 0;
   std::int64_t divider = 0;
   std::optional<std::uint64_t> seed;
+  std::optional<Fault::Kind> expected_fault;
 };
 
 /// The test as a scenario that is to lie at `path`, with a checksum. The request's options become its keys.

@@ -86,6 +86,33 @@ class Generate(SuiteTest):
                     self.assertNotIn("script stopped", self.run_suite(status) if status == 0 else "")
                     self.run_suite(status)
 
+    def test_a_device_that_skips_a_step_of_a_sequence_fails(self):
+        right = DOOR_LUA.format(window=5000, delay=50)
+        skips = (right.replace("= done + 1, now()", f"= done + (done == {step} and 2 or 1), now()")
+                 for step in range(4))
+        stays_open = right.replace("    done = 0\n", "")
+        self.check_suite(DOOR, "a? b? open!", right, *skips, stays_open)
+
+    def test_a_test_waits_for_a_deadline_that_its_specification_does_not_have(self):
+        model = pair("broadcast chan req, ack;", "idle, busy",
+                     "idle -> busy { sync req?; }, busy -> idle { sync ack!; }", "sync req!; assign")
+        deadline = {"trigger": "req", "response": "ack", "within": "900 us"}
+        self.check_suite(model, "req? ack!", answer(60), "", queries=[deadline])
+
+    def test_an_edge_into_a_timelock_has_a_test_that_expects_it(self):
+        model = pair("broadcast chan req, go, ack;", "idle, w { x <= 30 }, busy { x <= 5 }, stuck; commit stuck",
+                     "idle -> w { sync req?; assign x = 0; }, w -> busy { sync go?; assign x = 0; },"
+                     "w -> stuck { guard x == 30; }, busy -> idle { sync ack!; }",
+                     "sync req!; assign", "sync go!; assign")
+        right = """local since
+            on("req", function() since = since or now() end)
+            on("go", function() if since then since = nil after(60, function() emit("ack") end) end end)"""
+        gives_up_aloud = right + """ on("req", function() local own = since
+            after(1490, function() if since == own then emit("ack") end end) end)"""
+        said = self.check_suite(model, "req? go? ack!", right, gives_up_aloud)
+        self.assertIn("edges 4 of 4 taken", said)
+        self.assertIn("1 test ends in a timelock of the model", said)
+
     def test_each_bit_of_a_data_input_is_tried(self):
         def echo(value):
             script = f'on("req", function() set("q", {value}) after(60, function() emit("ack") end) end)'
@@ -183,6 +210,27 @@ class Generate(SuiteTest):
         self.run_suite(1)
 
 
+@needs_plugin
+class Protocols(SuiteTest):
+    def copy_of(self, protocol):
+        for file in (ROOT / "scenarios/devices/protocols").glob(f"{protocol}.*"):
+            self.write(file.name, file.read_text())
+        return self.folder / f"{protocol}.yaml"
+
+    def test_a_uart_gets_frames_with_each_bit_and_must_echo_them(self):
+        said = self.generate(self.copy_of("uart"), "--max-states", "20000")
+        self.assertIn("9 the device's own choice", said)
+        self.assertIn("bits 18 of 18 values tried", said)
+        self.run_suite(0)
+        self.write("uart.lua", 'set("tx", 1)')
+        self.assertIn("✗ echoes in time", self.run_suite(1))
+
+    def test_a_specification_with_lines_runs_as_the_device(self):
+        said = self.generate(self.copy_of("i2c"), "--max-states", "20000")
+        self.assertIn("Bus: high -> free (a test gives it the chance)", said)
+        self.run_suite(0)
+
+
 class Files(SuiteTest):
     def test_with_no_device_the_suite_takes_the_edges_of_the_model(self):
         said = self.generate(ROOT / "scenarios/airbag/airbag.xml")
@@ -211,9 +259,7 @@ class Mutate(SuiteTest):
         weak = self.command("mutate", file, status=1)
         self.assertRegex(weak, r"Survived: .*m.xta:4:\d+: Dut: s5 -> opens, a\?: the bound of `x <= 5000`")
         self.generate(file)
-        survivors = self.command("mutate", self.suite, status=1).split("Survived:")[1]
-        self.assertNotIn("x <= 5000", survivors)
-        self.assertNotIn("its output", survivors)
+        self.assertIn(" 0 survived", self.command("mutate", self.suite))
 
     def test_every_mutant_of_a_window_is_killed_or_harmless(self):
         self.generate(self.scenario(WINDOW, self.device("")))
@@ -238,12 +284,14 @@ class Mutate(SuiteTest):
 @needs_plugin
 @unittest.skipUnless(GEAR.exists(), f"{GEAR} is absent")
 class Gear(SuiteTest):
+    model, process = GEAR, "GearControl"
+
     def controller(self, timeout):
-        device = {"process": "GearControl", "lua": str(Path(__file__).with_name("gear.lua")),
+        device = {"process": self.process, "lua": str(Path(__file__).with_name("gear.lua")),
                   "latency": "2 us", "parameters": {"SPEED_TIMEOUT": timeout, "LATENCY": 100},
                   "ports": ports(PINS)}
         return self.write("gear.yaml", json.dumps(
-            {"model": str(GEAR), "devices": [device], "queries": []}))
+            {"model": str(self.model), "devices": [device], "queries": []}))
 
     def test_the_suite_covers_the_controller_and_kills_its_mutants(self):
         self.assertNotIn("unknown", self.generate(self.controller(155)))
@@ -252,3 +300,8 @@ class Gear(SuiteTest):
         self.run_suite(1)
         score = re.search(r"score +(\d+)%", call("mutate", self.suite).stdout)
         self.assertGreaterEqual(int(score[1]), 95)
+
+
+class GearWithTimelocks(Gear):
+    model = ROOT.parent / "shared/corpus/models/LovelyBuggies+Uppaal_GearControlSystem/src/project-sup-method.xml"
+    process = "control"
