@@ -96,11 +96,12 @@ class Generate(SuiteTest):
     def test_a_test_waits_for_a_deadline_that_its_specification_does_not_have(self):
         model = pair("broadcast chan req, ack;", "idle, busy",
                      "idle -> busy { sync req?; }, busy -> idle { sync ack!; }", "sync req!; assign")
-        deadline = {"trigger": "req", "response": "ack", "within": "900 us"}
+        deadline = {"trigger": "req", "response": "ack", "within": 900}
         self.check_suite(model, "req? ack!", answer(60), "", queries=[deadline])
 
     def test_an_edge_into_a_timelock_has_a_test_that_expects_it(self):
-        model = pair("broadcast chan req, go, ack;", "idle, w { x <= 30 }, busy { x <= 5 }, stuck; commit stuck",
+        model = pair("broadcast chan req, go, ack;",
+                     "idle, w { x <= 30 }, busy { x <= 5 }, stuck; commit stuck",
                      "idle -> w { sync req?; assign x = 0; }, w -> busy { sync go?; assign x = 0; },"
                      "w -> stuck { guard x == 30; }, busy -> idle { sync ack!; }",
                      "sync req!; assign", "sync go!; assign")
@@ -303,5 +304,6 @@ class Gear(SuiteTest):
 
 
 class GearWithTimelocks(Gear):
-    model = ROOT.parent / "shared/corpus/models/LovelyBuggies+Uppaal_GearControlSystem/src/project-sup-method.xml"
+    model = (ROOT.parent / "shared/corpus/models/LovelyBuggies+Uppaal_GearControlSystem/src"
+             / "project-sup-method.xml")
     process = "control"
