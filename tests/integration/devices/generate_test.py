@@ -96,7 +96,7 @@ class Generate(SuiteTest):
     def test_a_test_waits_for_a_deadline_that_its_specification_does_not_have(self):
         model = pair("broadcast chan req, ack;", "idle, busy",
                      "idle -> busy { sync req?; }, busy -> idle { sync ack!; }", "sync req!; assign")
-        deadline = {"trigger": "req", "response": "ack", "within": 900}
+        deadline = {"trigger": "req!", "response": "ack!", "within": 900}
         self.check_suite(model, "req? ack!", answer(60), "", queries=[deadline])
 
     def test_an_edge_into_a_timelock_has_a_test_that_expects_it(self):
