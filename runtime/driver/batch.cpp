@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <regex>
 #include <set>
 #include <system_error>
 
@@ -10,6 +11,7 @@
 #include "frontend/source/diagnostic.hpp"
 #include "model/network/errors.hpp"
 #include "model/support/strings.hpp"
+#include "runtime/os/ownership.hpp"
 #include "runtime/os/program.hpp"
 
 namespace taemu::driver {
@@ -17,56 +19,74 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Lists the files below a folder. It follows links, and enters each folder once, under the name that comes
-/// first.
-void list_files(const fs::path& folder, std::set<fs::path>& entered, std::vector<fs::path>& files,
-                std::error_code& error) {
-  if (!entered.insert(canonical(folder, error)).second || error) return;
-  std::set<fs::path> paths;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::end(entry); entry.increment(error))
-    paths.insert(entry->path());
-  for (const fs::path& path : paths) {
-    std::error_code ignored;
-    if (!is_directory(path, ignored)) {
-      files.push_back(path);
-    } else if (!error && path.filename() != default_out) {
-      list_files(path, entered, files, error);
+/// The files below a folder. It follows links, and enters each folder once, under the name that comes first.
+struct Listing {
+  struct File {
+    fs::path path;
+    bool is_output = false;  // the way to it leads through a folder for taemu's output
+  };
+
+  fs::path out;
+  std::set<fs::path> entered;
+  std::vector<File> files;
+  std::error_code error;
+
+  void add(const fs::path& folder, bool is_output) {
+    if (!entered.insert(canonical(folder, error)).second || error) return;
+    std::set<fs::path> paths;
+    for (fs::directory_iterator entry(folder, error); !error && entry != fs::end(entry);
+         entry.increment(error))
+      paths.insert(entry->path());
+    for (const fs::path& path : paths) {
+      std::error_code ignored;
+      if (!is_directory(path, ignored)) {
+        files.push_back({path, is_output});
+      } else if (!error) {
+        add(path, is_output || path.filename() == default_out || equivalent(path, out, ignored));
+      }
     }
   }
+};
+
+/// True for the test that a campaign wrote for a failing seed. Unlike taemu's other tests, nobody asked for
+/// it.
+bool is_campaign_test(const fs::path& file) {
+  static const std::regex name(R"(-seed\d+\.yaml$)");
+  return std::regex_search(file.filename().string(), name) && os::is_unedited(file);
 }
 
 std::vector<BatchEntry> entries_in(const fs::path& folder, const fs::path& out, bool for_lint) {
   std::vector<BatchEntry> entries;
   std::vector<BatchEntry> models;
-  std::vector<std::string> passed_over;
-  std::set<fs::path> entered;
-  std::vector<fs::path> files;
-  std::error_code error;
-  // The tests that taemu has written there are no part of the user's folder.
-  if (std::error_code missing; !equivalent(folder, out, missing) && !missing)
-    entered.insert(canonical(out, missing));
-  list_files(folder, entered, files, error);
-  for (const fs::path& file : files) {
+  std::vector<PassedOver> passed_over;
+  Listing listing{out};
+  listing.add(folder, /*is_output=*/false);
+  for (const auto& [file, is_output] : listing.files) {
+    if (is_output && is_campaign_test(file)) {
+      passed_over.push_back({file, "a campaign wrote it, and it has been neither moved nor edited"});
+      continue;
+    }
     const std::string extension = lower_case(file.extension().string());
     const BatchEntry entry{file.stem().string(), file};
     if (extension == ".yaml") entries.push_back(entry);
     if (std::error_code ignored; extension.empty() && !exists(file, ignored)) {
       entries.push_back({entry.name, file, fmt::format("the link {} leads nowhere", file.string())});
     }
-    if (extension == ".yml") passed_over.push_back(file.string());
+    if (extension == ".yml") passed_over.push_back({file, "a folder stands for its *.yaml"});
     if (extension == ".xml" || extension == ".xta" || extension == ".ta") models.push_back(entry);
   }
-  if (entries.empty() && for_lint) entries = std::move(models);
+  // A test that taemu wrote for one model must not hide the others.
+  if (for_lint && std::ranges::all_of(entries, os::is_unedited, &BatchEntry::path))
+    entries.insert(entries.end(), models.begin(), models.end());
   std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) { return a.path < b.path; });
-  if (error) {
+  if (listing.error) {
     entries.push_back({folder.string(), folder,
-                       fmt::format("cannot read all of {}: {}", folder.string(), error.message())});
+                       fmt::format("cannot read all of {}: {}", folder.string(), listing.error.message())});
   } else if (entries.empty()) {
     entries.push_back(
         {folder.string(), folder,
          fmt::format("the folder {} holds no *.yaml{}", folder.string(), for_lint ? " and no model" : "")});
   }
-  std::sort(passed_over.begin(), passed_over.end());
   entries.front().passed_over = std::move(passed_over);
   return entries;
 }
@@ -88,6 +108,12 @@ std::vector<BatchEntry> collect_batch(std::span<const std::string> arguments, co
       batch.push_back({path.stem().string(), path});
     }
   }
+  const auto is_taken = [&](const PassedOver& left) {
+    std::error_code ignored;
+    return std::ranges::any_of(
+        batch, [&](const BatchEntry& entry) { return equivalent(entry.path, left.file, ignored); });
+  };
+  for (BatchEntry& entry : batch) std::erase_if(entry.passed_over, is_taken);
   if (for_lint) return batch;
   std::map<std::string, fs::path> owners;
   for (BatchEntry& entry : batch) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <optional>
 #include <regex>
 
 #include <boost/crc.hpp>
@@ -60,12 +61,26 @@ std::string comment(const fs::path& name, const std::string& text) {
   return kind == ".graphml" ? "<!-- " + text + " -->\n" : "";
 }
 
+/// Gives nothing for a file with no checksum.
+std::optional<bool> checksum_matches(const fs::path& path) {
+  if (comment(path, "").empty()) return std::nullopt;
+  const std::string text = without_returns(read_file(path));
+  const std::size_t at = text.rfind(seal);
+  if (at == std::string::npos) return std::nullopt;
+  return sealed(path, text.substr(0, text.rfind('\n', at) + 1)) == text;
+}
+
 }  // namespace
 
 std::string sealed(const fs::path& name, std::string text) {
   boost::crc_32_type sum;
   sum.process_bytes(text.data(), text.size());
   return std::move(text) + comment(name, fmt::format("{}{:08x}.", seal, sum.checksum()));
+}
+
+bool is_unedited(const fs::path& path) {
+  std::error_code ignored;
+  return is_regular_file(path, ignored) && checksum_matches(path).value_or(false);
 }
 
 bool is_own_report(const fs::path& path) {
@@ -76,11 +91,7 @@ bool is_own_report(const fs::path& path) {
 bool is_replaceable(const fs::path& path, bool ignores_edits) {
   std::error_code ignored;
   if (!is_regular_file(path, ignored) || fs::is_empty(path, ignored)) return true;
-  if (!comment(path, "").empty()) {
-    const std::string text = without_returns(read_file(path));
-    if (const std::size_t at = text.rfind(seal); at != std::string::npos)
-      return ignores_edits || sealed(path, text.substr(0, text.rfind('\n', at) + 1)) == text;
-  }
+  if (const std::optional<bool> matches = checksum_matches(path)) return ignores_edits || *matches;
   const std::string head = head_of(path);
   // The exports of format 1 have this in their heading, and no checksum.
   if (head.substr(0, head.find('\n')).find(", written by taemu.") != std::string::npos) return true;

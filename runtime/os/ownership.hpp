@@ -11,6 +11,9 @@ namespace taemu::os {
 /// shows. The file's extension says how to write one, and a kind of file with no comments stays as it is.
 std::string sealed(const std::filesystem::path& name, std::string text);
 
+/// True for a file that is still as `sealed` made it.
+bool is_unedited(const std::filesystem::path& path);
+
 /// True for a JSON, JUnit or HTML report.
 bool is_own_report(const std::filesystem::path& path);
 

@@ -33,8 +33,8 @@ Reporter::Reporter(const Options& options, std::span<const driver::BatchEntry> b
       colour_(report_on_out_ ? console.colour_err : console.colour_out) {
   check_destinations(options, batch, is_product);
   for (const driver::BatchEntry& entry : batch) {
-    for (const std::string& file : entry.passed_over) {
-      if (!quiet_) print_note(console, "a folder stands for its *.yaml, so this leaves out " + file);
+    for (const auto& [file, reason] : entry.passed_over) {
+      if (!quiet_) print_note(console, fmt::format("this leaves out {}: {}", file.string(), reason));
     }
   }
   for (const driver::BatchEntry& entry : batch) names_.push_back(entry.name);

@@ -71,7 +71,7 @@ class Shrinking(RigTest):
         done = self.judge(self.lock(), "--runs", 2, "--seed", 2)
         self.assertIn("seed 2 as a test of 4 steps", str(done.report["notes"]))
         self.assert_fault(self.judge(self.folder / "out/s-seed2.yaml"), None, "ack")
-        # The folder for the output is no part of a batch.
+        # That test is no part of a batch.
         self.lock(is_mended="true", ticks=1000)
         self.assertNotIn("s-seed2", call(self.folder, "--out", self.folder / "out").stdout)
 
