@@ -10,7 +10,7 @@
 #include "frontend/scenario/timing.hpp"
 #include "frontend/scenario/wiring/network_editor.hpp"
 #include "model/semantics/dependencies.hpp"
-#include "runtime/driver/load/load.hpp"
+#include "runtime/driver/load/devices.hpp"
 
 namespace taemu::driver {
 namespace {
@@ -62,8 +62,13 @@ StimulusWrites stimulus_writes(const Sources& sources, const UnwiredScenario& lo
   return writes;
 }
 
-std::vector<Diagnostic> find_warnings(Sources& sources, const Request& request) {
-  const UnwiredScenario loaded = load_without_references(sources, request);
+/// Throws what a run would for the scenario's script. A run over a recording ignores it.
+void check_script(const Sources& sources, UnwiredScenario loaded) {
+  if (loaded.scenario.script.empty() || recording_of(loaded.scenario)) return;
+  script_of(sources, attach_devices(sources, std::move(loaded)));
+}
+
+std::vector<Diagnostic> find_warnings(const Sources& sources, const UnwiredScenario& loaded) {
   std::vector<Diagnostic> found = taemu::lint(sources, loaded.network(), loaded.settings, loaded.queries(),
                                               stimulus_writes(sources, loaded));
   for (Diagnostic& warning : missed_observers(sources, loaded)) found.push_back(std::move(warning));
@@ -83,7 +88,9 @@ ScenarioReport lint(const Request& request) {
   return attempt("lint", request.entry, [&](Sources& sources, ScenarioReport& report) {
     if (request.interrupted())
       throw std::system_error(std::make_error_code(std::errc::operation_canceled), "lint was interrupted");
-    report.diagnostics = find_warnings(sources, request);
+    UnwiredScenario loaded = load_without_references(sources, request);
+    report.diagnostics = find_warnings(sources, loaded);
+    check_script(sources, std::move(loaded));
     if (request.strict && !report.diagnostics.empty()) report.status = ExitStatus::failed;
   });
 }

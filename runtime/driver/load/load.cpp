@@ -115,6 +115,16 @@ UnwiredScenario warn_of_unreadable_queries(UnwiredScenario loaded) {
   return loaded;
 }
 
+std::shared_ptr<const TestScript> script_of(const Sources& sources, const LoadedScenario& loaded) {
+  const Scenario& scenario = loaded.scenario;
+  if (scenario.script.empty()) return nullptr;
+  if (scenario.clock.auto_divider) {
+    throw BadInput(diagnose(sources, scenario.script.front().origin, Code::conflicting_settings,
+                            "a script needs a fixed divider, not 'auto'", "give 'divider' under 'clock'"));
+  }
+  return std::make_shared<TestScript>(resolve_script(sources, scenario, loaded.network(), loaded.settings));
+}
+
 engines::RunOptions resolve_run_options(const Sources& sources, const LoadedScenario& loaded,
                                         engines::Emulator& emulator, std::function<bool(Tick)> should_stop,
                                         const os::PoolOptions& pool) {
@@ -133,14 +143,7 @@ engines::RunOptions resolve_run_options(const Sources& sources, const LoadedScen
   const std::int64_t round_length = emulator.plan().timers.round_length();
   const std::optional<std::int64_t> fixed = fixed_divider(sources, scenario.clock, round_length);
   check_cycles(sources, scenario, fixed.value_or(2 * round_length));
-  if (!scenario.script.empty()) {
-    if (!fixed) {
-      throw BadInput(diagnose(sources, scenario.script.front().origin, Code::conflicting_settings,
-                              "a script needs a fixed divider, not 'auto'", "give 'divider' under 'clock'"));
-    }
-    options.test =
-        std::make_shared<TestScript>(resolve_script(sources, scenario, loaded.network(), loaded.settings));
-  }
+  options.test = script_of(sources, loaded);
   options.divider =
       fixed ? *fixed : campaign::find_common_divider(emulator, options, scenario.run.runs, pool);
   check_cycles(sources, scenario, options.divider);

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -75,6 +76,10 @@ std::vector<Diagnostic> unreadable_queries(const LoadedScenario& loaded);
 
 /// Adds those warnings if such a query applies, for a command that would not fail on it.
 UnwiredScenario warn_of_unreadable_queries(UnwiredScenario loaded);
+
+/// Finds the edges and the outputs that the scenario's script names; null if it has none. The devices must be
+/// attached. Throws BadInput.
+std::shared_ptr<const TestScript> script_of(const Sources& sources, const LoadedScenario& loaded);
 
 /// Finds the ticks, the divider and the seed of the scenario's run. For `--divider auto` that takes a run of
 /// its own for each seed. Throws BadInput, Refusal and ToolFailure.

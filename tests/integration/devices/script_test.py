@@ -64,6 +64,10 @@ class Choices(RigTest):
                 errors = self.follow(line, status=2, **keys).errors
                 self.assertIn(cause, errors)
                 self.assertIn("s.yaml:1:", errors)
+                linted = call("lint", self.folder / "s.yaml")
+                self.assertEqual(linted.returncode, 2)
+                self.assertIn(linted.stderr, errors)
+                self.assertIn(cause, linted.stderr)
 
     def test_the_export_refuses_a_script(self):
         self.follow({"wait": 1})
@@ -83,6 +87,14 @@ class Outputs(RigTest):
                 done = self.judge(file, *options)
                 self.assert_passes(done)
                 self.assertEqual([step["tick"] for step in done.steps if step["channel"] == "req"], [2, tick])
+
+    def test_lint_knows_the_outputs_and_the_specification(self):
+        self.assertEqual(call("lint", self.scenario(FREE, self.device(""), script=self.SCRIPT)).returncode, 0)
+        for line, cause in (({"await": "nak"}, "the outputs are ack"),
+                            ({"take": "Dut: busy -> idle, ack!"}, "Dut is no part of the environment")):
+            linted = call("lint", self.scenario(FREE, self.device(""), script=[line]))
+            self.assertEqual(linted.returncode, 2)
+            self.assertIn(cause, linted.stderr)
 
     def test_an_output_that_never_comes_is_the_fault_of_the_device(self):
         self.assert_fault(self.judge(self.scenario(FREE, self.device(""), script=self.SCRIPT)), 604)
