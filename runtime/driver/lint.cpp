@@ -8,7 +8,6 @@
 
 #include "frontend/lint/lint.hpp"
 #include "frontend/scenario/timing.hpp"
-#include "frontend/scenario/wiring/network_editor.hpp"
 #include "model/semantics/dependencies.hpp"
 #include "runtime/driver/load/devices.hpp"
 
@@ -41,20 +40,15 @@ std::vector<Diagnostic> missed_observers(const Sources& sources, const LoadedSce
 
 StimulusWrites stimulus_writes(const Sources& sources, const UnwiredScenario& loaded) {
   const Scenario& scenario = loaded.scenario;
-  if (scenario.stimuli.empty()) return {};
-  // The editor only looks up names, but takes nothing that is constant.
-  Network network = loaded.network();
-  Settings settings = loaded.settings;
-  const NetworkEditor editor(sources, network, settings);
   StimulusWrites writes;
   for (std::size_t i = 0; i < scenario.stimuli.size(); ++i) {
     const StimulusSpec& stimulus = scenario.stimuli[i];
     // The stimuli are the last processes.
     const ProcessId process{
-        static_cast<std::int32_t>(network.processes.size() - scenario.stimuli.size() + i)};
-    for (const StimulusEvent& event : stimulus.events) {
-      WriteTimes& times = writes[{process, editor.find(event.target)}];
-      times.at.push_back(whole_time_units(sources, scenario.clock, event.time));
+        static_cast<std::int32_t>(loaded.network().processes.size() - scenario.stimuli.size() + i)};
+    for (std::size_t event = 0; event < stimulus.events.size(); ++event) {
+      WriteTimes& times = writes[{process, loaded.stimuli[i].targets[event]}];
+      times.at.push_back(whole_time_units(sources, scenario.clock, stimulus.events[event].time));
       if (stimulus.every) times.every = whole_time_units(sources, scenario.clock, *stimulus.every);
       times.last = loaded.stimuli[i].last;
     }

@@ -51,6 +51,7 @@ StimulusSpan span_of(const Sources& sources, const StimulusSpec& stimulus, const
       .unused = diagnose(
           sources, stimulus.origin, Code::unused_stimulus,
           fmt::format("this stimulus never happens, since the run ends before time unit {}", first))};
+  for (const std::int32_t target : table.targets) span.targets.push_back(table.cells[target]);
   if (!stimulus.every) {
     span.last = std::accumulate(table.waits.begin(), table.waits.end(), std::int64_t{0});
   } else if (stimulus.count) {

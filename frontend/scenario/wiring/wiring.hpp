@@ -12,11 +12,12 @@
 
 namespace taemu {
 
-/// When a stimulus happens, in model time units.
+/// When a stimulus happens, in model time units, and to what.
 struct StimulusSpan {
   std::int64_t first = 0;
   std::optional<std::int64_t> last;  // none if it never ends
   Diagnostic unused;                 // the warning for a run that ends before `first`
+  std::vector<CellId> targets;       // of each of its events
 };
 
 /// Adds a process for each stimulus, and returns the span of time that each covers.

@@ -14,7 +14,7 @@ void remark_on_stimuli(const LoadedScenario& loaded, std::int64_t ticks, RunMani
   const std::int64_t resolution = loaded.scenario.clock.resolution;
   const std::int64_t end = (ticks + resolution - 1) / resolution;
   std::vector<Diagnostic> unused;
-  for (const auto& [first, last, warning] : loaded.stimuli) {
+  for (const auto& [first, last, warning, targets] : loaded.stimuli) {
     if (first >= end) {
       unused.push_back(warning);
     } else if (last && *last >= end) {
