@@ -4,7 +4,6 @@
 #include <stdexcept>
 
 #include "model/tester/script.hpp"
-#include "model/tester/test_script.hpp"
 
 namespace taemu {
 
@@ -54,9 +53,7 @@ void Offers::offer_timed_steps(Tick now) {
   for (const Script::TimedStep& step : timed_steps) {
     if (step.tick != now || (step.opens_round && count_ > 0)) break;
     for (const EdgeId edge : step.transition.edges) {
-      const std::span<const Request> requests = table_.of(plan_.network.edges[edge].process);
-      if (std::none_of(requests.begin(), requests.end(),
-                       [&](const Request& one) { return one.edge == edge; }))
+      if (request_for(edge) == nullptr)
         throw std::logic_error("the tester does not request an edge of a step that the model allows");
     }
     add_offer(plan_.network.edges[step.transition.edges.front()].process, step.transition, step.broken);
@@ -158,6 +155,12 @@ bool Offers::find(ProcessId owner, CandidateFilter wanted) {
     return search(owner, [](const Synchronisations& candidate) { return candidate.may_expire(); });
   return search(owner,
                 [&](const Synchronisations& candidate) { return moves_holder(candidate.transition()); });
+}
+
+const Request* Offers::request_for(EdgeId edge) const {
+  const std::span<const Request> requests = table_.of(plan_.network.edges[edge].process);
+  const auto request = std::ranges::find(requests, edge, &Request::edge);
+  return request == requests.end() ? nullptr : &*request;
 }
 
 bool Offers::moves_holder(const Transition& transition) const {

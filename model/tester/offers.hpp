@@ -8,11 +8,11 @@
 #include "model/tester/non_eager_policies.hpp"
 #include "model/tester/requests.hpp"
 #include "model/tester/signals.hpp"
+#include "model/tester/test_script.hpp"
 
 namespace taemu {
 
 struct Script;
-class ScriptFollower;
 
 /// True for the edges that an owner may offer.
 inline bool is_offerable(const Edge& edge) { return !edge.listens() && !edge.changes_nothing(); }
@@ -76,10 +76,12 @@ class Offers {
   bool offer_test_steps(Tick now);
   /// Gives the offers the listeners' edges that the test asks for.
   void choose_listeners();
-  /// Finds a candidate of an internal or sending edge that has all of `edges`.
-  bool find_with(EdgeId leader, std::span<const EdgeId> edges);
+  /// Finds a candidate of an internal or sending edge that has all of the line's edges.
+  bool find_with(EdgeId leader, const TestScript::Line& line);
   /// True if the edge is a send that waits for the conformance checker.
   bool awaits_checker(EdgeId edge) const;
+  /// Null if the edge is not requested.
+  const Request* request_for(EdgeId edge) const;
   bool moves_holder(const Transition& transition) const;
   void add_offer(ProcessId owner, const Transition& transition, bool broken);
   /// Offers what was last found.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "model/tester/offers.hpp"
-#include "model/tester/test_script.hpp"
 
 namespace taemu {
 
@@ -18,7 +17,7 @@ bool Offers::offer_test_steps(Tick now) {
         std::ranges::count(std::span(offers_.data(), count_), owner, &Offer::owner) > 0)
       continue;
     // A step that cannot wait for its time comes early.
-    if (!find_with(leader, line->edges)) {
+    if (!find_with(leader, *line)) {
       is_its_turn |= (test_->is_due() || holds_time(owner)) && awaits_checker(leader);
     } else if (test_->is_due() || moves_holder(candidates_.transition())) {
       offer(owner);
@@ -32,22 +31,18 @@ void Offers::choose_listeners() {
   for (const TestScript::Line* line : test_->takes()) {
     if (!plan_.network.edges[line->edges.front()].listens()) continue;
     for (Offer& made : std::span(offers_.data(), count_)) {
-      if (!find_with(made.transition.edges.front(), line->edges)) continue;
+      if (!find_with(made.transition.edges.front(), *line)) continue;
       made.transition = candidates_.transition();
       made.broken = candidates_.broken();
     }
   }
 }
 
-bool Offers::find_with(EdgeId leader, std::span<const EdgeId> edges) {
-  const std::span<const Request> requests = table_.of(plan_.network.edges[leader].process);
-  const auto request = std::ranges::find(requests, leader, &Request::edge);
-  if (request == requests.end()) return false;
-  const auto is_taken = [&](EdgeId edge) {
-    return std::ranges::count(candidates_.transition().edges, edge) > 0;
-  };
+bool Offers::find_with(EdgeId leader, const TestScript::Line& line) {
+  const Request* request = request_for(leader);
+  if (request == nullptr) return false;
   for (bool found = candidates_.first(*request); found; found = candidates_.next()) {
-    if (std::ranges::all_of(edges, is_taken)) return true;
+    if (line.is_part_of(candidates_.transition())) return true;
   }
   return false;
 }
@@ -55,10 +50,8 @@ bool Offers::find_with(EdgeId leader, std::span<const EdgeId> edges) {
 bool Offers::awaits_checker(EdgeId edge) const {
   const Wiring& wiring = plan_.settings.wiring;
   if (!wiring.in_flight || interpreter_.state().value(wiring.in_flight) == 0) return false;
-  const std::span<const Request> requests = table_.of(plan_.network.edges[edge].process);
-  const auto request = std::ranges::find(requests, edge, &Request::edge);
-  return request != requests.end() &&
-         std::ranges::count(wiring.proxies, request->channel, &InputProxy::channel) > 0;
+  const Request* request = request_for(edge);
+  return request != nullptr && std::ranges::count(wiring.proxies, request->channel, &InputProxy::channel) > 0;
 }
 
 }  // namespace taemu
