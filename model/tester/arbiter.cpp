@@ -54,11 +54,8 @@ Outcome Arbiter::grant() {
   const auto unserved = std::count_if(offers.begin(), offers.end(),
                                       [&](const Offer& offer) { return !served_.contains(offer.owner); });
   // A replay has settled the order already, and so has a test that puts several steps in one round.
-  const auto is_lazy = [&](const Offer& offer) {
-    return plan_.settings.policies[offer.owner] == Policy::lazy;
-  };
-  clears_served_ = unserved == 0 || offers_.is_scripted() ||
-                   (plan_.settings.has_script && std::ranges::count_if(offers, is_lazy) > 1);
+  clears_served_ =
+      unserved == 0 || offers_.is_scripted() || std::ranges::count_if(offers, &Offer::is_test_step) > 1;
   const bool alone = (clears_served_ ? std::ssize(offers) : unserved) == 1;
 
   claims_.clear();

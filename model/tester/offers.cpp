@@ -209,6 +209,7 @@ void Offers::add_offer(ProcessId owner, const Transition& transition, bool broke
   offer.owner = owner;
   offer.transition = transition;
   offer.broken = broken;
+  offer.is_test_step = false;
   offer.status = OfferStatus::none;
   offer.rival = {};
 }

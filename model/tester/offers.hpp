@@ -22,6 +22,7 @@ struct Offer {
   ProcessId owner;
   Transition transition;
   bool broken = false;
+  bool is_test_step = false;  // a test's script chose it, and not the owner's policy
   OfferStatus status = OfferStatus::none;
   ProcessId rival;
 };

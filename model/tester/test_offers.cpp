@@ -21,6 +21,7 @@ bool Offers::offer_test_steps(Tick now) {
       is_its_turn |= (test_->is_due() || holds_time(owner)) && awaits_checker(leader);
     } else if (test_->is_due() || moves_holder(candidates_.transition())) {
       offer(owner);
+      offers_[count_ - 1].is_test_step = true;
       is_its_turn = true;
     }
   }

@@ -50,6 +50,17 @@ class Choices(RigTest):
                          ["untested"])
         self.assertIn("never taken", str(self.follow(*stuck, allow="untested").report["warnings"]))
 
+    def test_the_lazy_policy_stays_fair_beside_a_script(self):
+        self.write("m.xta", """bool done; int n;
+process P() { state a, b; urgent a; init a;
+  trans a -> a { guard !done; assign n = 1 - n; }, a -> b { guard done; }; }
+process Q() { state a, b; urgent a; init a; trans a -> b { assign done = true; }; }
+system P, Q;""")
+        plain = self.judge(self.write("plain.yaml", "model: m.xta\nrun: {policy: lazy}"))
+        scripted = self.judge(self.write("s.yaml", "model: m.xta\nscript: [{wait: 5}]"))
+        self.assertEqual(self.assert_passes(scripted)["final"]["locations"], {"P": "b", "Q": "b"})
+        self.assertEqual(scripted.steps, plain.steps)
+
     def test_bad_lines_are_named(self):
         for line, keys, cause in (
                 ({"take": "P: a -> c"}, {}, "did you mean 'P: a -> c (i = 1), go!'"),
