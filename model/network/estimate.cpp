@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstdlib>
 
+#include "model/network/walk.hpp"
+
 namespace taemu {
 namespace {
 
@@ -152,6 +154,12 @@ bool may_fail(const Network& network, const Place& place) {
     const Estimate index = estimate(network, subscript.index);
     return index.may_fail || !network.types[subscript.array].range.contains(index.range);
   });
+}
+
+bool has_quantifier(const Network& network, ExprId expression) {
+  bool found = false;
+  walk_all<Quantifier>(network, expression, [&](const Quantifier&, ExprId) { found = true; });
+  return found;
 }
 
 }  // namespace taemu

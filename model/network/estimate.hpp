@@ -20,6 +20,9 @@ Estimate estimate(const Network& network, ExprId expression);
 using Known = std::function<std::optional<Range>(ExprId)>;
 Estimate estimate(const Network& network, ExprId expression, const Known& known);
 
+/// True if the expression has a quantifier. Only its evaluation shows whether that passes the limit on steps.
+bool has_quantifier(const Network& network, ExprId expression);
+
 /// The range of an operator's results. It is `all_32_bits` if one of them may wrap.
 Range results_of(BinaryOp op, Range left, Range right);
 

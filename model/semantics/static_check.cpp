@@ -4,7 +4,6 @@
 
 #include "model/network/estimate.hpp"
 #include "model/network/operands.hpp"
-#include "model/network/walk.hpp"
 #include "model/semantics/arithmetic.hpp"
 
 namespace taemu {
@@ -48,11 +47,8 @@ std::optional<std::vector<ExprId>> static_conditions(const Dependencies& depende
   const Network& network = dependencies.network;
   const Edge& written = network.edges[edge];
   const ExprId invariant = network.target_of(written).invariant;
-  // Only a trial shows that a quantifier is past the limit on steps.
-  bool loops = false;
-  walk_all<Quantifier>(network, written.update, [&](const Quantifier&, ExprId) { loops = true; });
-  if (loops || dependencies.has_stopwatches || estimate(network, invariant).may_fail ||
-      disturbed_by(dependencies, edge).size() > 1) {
+  if (has_quantifier(network, written.update) || dependencies.has_stopwatches ||
+      estimate(network, invariant).may_fail || disturbed_by(dependencies, edge).size() > 1) {
     return std::nullopt;
   }
 

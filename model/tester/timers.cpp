@@ -61,9 +61,9 @@ LatchedCondition TimerPlan::split(const Network& network, ExprId condition, Comp
     latch ? parts.comparators.push_back(latch.index - first.index) : parts.rest.push_back(conjunct);
   }
   // Where a part may fail or pass the limit on steps, the order of the parts matters.
-  bool loops = false;
-  walk_all<Quantifier>(network, condition, [&](const Quantifier&, ExprId) { loops = true; });
-  if (parts.comparators.empty() || loops || estimate(network, condition).may_fail) return {};
+  if (parts.comparators.empty() || has_quantifier(network, condition) ||
+      estimate(network, condition).may_fail)
+    return {};
   return parts;
 }
 
