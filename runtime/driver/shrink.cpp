@@ -16,23 +16,21 @@ namespace {
 /// The most steps in a test that is written, so that taemu can read it again.
 constexpr std::int64_t max_written_steps = 10'000;
 
-std::optional<testgen::Failure> first_failure_of(const PreparedRun& prepared) {
+}  // namespace
+
+std::optional<testgen::Failure> first_failure_of(const LoadedScenario& loaded, const RunResult& result) {
   const std::vector<testgen::Failure> failures =
-      testgen::failures_of(prepared.emulator.run(prepared.options), prepared.loaded.requirements,
-                           prepared.loaded.scenario.run.expect_fault);
+      testgen::failures_of(result, loaded.requirements, loaded.scenario.run.expect_fault);
   return failures.empty() ? std::nullopt : std::optional(failures.front());
 }
 
-}  // namespace
-
-std::optional<ShrinkSummary> shrink_run(const PreparedRun& prepared, const Request& request,
-                                        const std::filesystem::path& file, std::int64_t budget) {
+std::optional<ShrinkSummary> shrink_run(const PreparedRun& prepared, const testgen::Failure& failure,
+                                        const Request& request, const std::filesystem::path& file,
+                                        std::int64_t budget) {
   const LoadedScenario& loaded = prepared.loaded;
   os::check_replaceable(file, request.force);
-  const std::optional<testgen::Failure> failure = first_failure_of(prepared);
-  if (!failure) return std::nullopt;
   const std::optional<testgen::ShrunkTest> test = testgen::shrink(
-      {prepared.emulator, prepared.options, loaded.requirements, loaded.scenario.run.expect_fault, *failure},
+      {prepared.emulator, prepared.options, loaded.requirements, loaded.scenario.run.expect_fault, failure},
       budget);
   if (!test) return std::nullopt;
   const std::int64_t steps = std::ssize(test->script.lines) - 1;
@@ -42,14 +40,14 @@ std::optional<ShrinkSummary> shrink_run(const PreparedRun& prepared, const Reque
         {});
   const std::uint64_t seed = prepared.options.seed;
   const TestFile written{.comments = {fmt::format("From seed {}, by taemu shrink. It failed at tick {}: {}.",
-                                                  seed, test->fails_at.count, failure->title)},
+                                                  seed, test->fails_at.count, failure.title)},
                          .script = test->script,
                          .policies = test->policies,
                          .ticks = test->ticks,
                          .divider = prepared.options.divider,
                          .seed = loaded.scenario.devices.empty() ? std::nullopt : std::optional(seed)};
   os::write_file(file, test_text(file, written, prepared.sources, loaded, request));
-  return ShrinkSummary{file,  failure->title, seed,         test->steps_before, failure->tick,
+  return ShrinkSummary{file,  failure.title,  seed,         test->steps_before, failure.tick,
                        steps, test->fails_at, test->trials, test->is_minimal};
 }
 
@@ -66,7 +64,10 @@ ShrinkResult shrink(RunRequest request, const std::filesystem::path& folder) {
     PreparedRun prepared =
         prepare_run(sources, loaded, emulator, request, {.should_stop = request.run_stop_rule()});
     request.announce("looking for a failure");
-    for (std::int64_t run = 1; !first_failure_of(prepared); ++run, ++prepared.options.seed) {
+    std::optional<testgen::Failure> failure;
+    for (std::int64_t run = 1;; ++run, ++prepared.options.seed) {
+      failure = first_failure_of(loaded, emulator.run(prepared.options));
+      if (failure) break;
       if (request.stop_rule()()) throw usage_error("the work was stopped before a run failed", "");
       if (run == loaded.scenario.run.runs)
         throw usage_error("no run has a fault or breaks a query, so there is nothing to shrink",
@@ -74,7 +75,7 @@ ShrinkResult shrink(RunRequest request, const std::filesystem::path& folder) {
     }
     request.announce("shrinking");
     result.summary =
-        shrink_run(prepared, request, folder / (request.entry.name + "-shrunk.yaml"), max_cycles);
+        shrink_run(prepared, *failure, request, folder / (request.entry.name + "-shrunk.yaml"), max_cycles);
     if (result.summary) return;
     if (request.stop_rule()()) throw usage_error("the work was stopped before there was a test", "");
     throw usage_error(

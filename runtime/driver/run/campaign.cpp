@@ -33,12 +33,15 @@ std::string replay_command(const RunRequest& request, const RunSetup& setup) {
 }
 
 /// Writes a short test for a run that fails, and gives a note about it; an empty one if there is no test.
-std::string shrink_failure(const PreparedRun& prepared, const RunRequest& request,
+std::string shrink_failure(const PreparedRun& prepared, const RunResult& result, const RunRequest& request,
                            const TraceTarget& target) {
+  const std::optional<testgen::Failure> failure = first_failure_of(prepared.loaded, result);
+  if (!failure) return {};
   const std::int64_t runs = std::clamp<std::int64_t>(prepared.loaded.scenario.run.runs, 10, 100);
   const std::int64_t budget = runs * std::min(prepared.options.ticks, max_cycles / runs);
   try {
-    const auto test = shrink_run(prepared, request, target.folder / (target.name + ".yaml"), budget);
+    const auto test =
+        shrink_run(prepared, *failure, request, target.folder / (target.name + ".yaml"), budget);
     if (!test) return {};
     return fmt::format("seed {} as a test of {}{}: taemu {}", test->seed, counted(test->steps, "step"),
                        test->is_minimal ? "" : ", which taemu shrink may shorten",
@@ -65,9 +68,10 @@ Traces trace_failures(PreparedRun prepared, RunManifest manifest, const RunRepor
     TraceTarget seeded = target;
     seeded.name = fmt::format("{}-seed{}", target.name, manifest.setup.seed);
     RunTracer tracer(prepared, seeded);
-    const Tally tally = tally_of(prepared, manifest, tracer.run());
+    const RunResult result = tracer.run();
+    const Tally tally = tally_of(prepared, manifest, result);
     traces[run] = tracer.finish(conclude(manifest, tally), /*can_replay=*/true).at(0);
-    if (std::string note = shrink_failure(prepared, request, seeded); !note.empty())
+    if (std::string note = shrink_failure(prepared, result, request, seeded); !note.empty())
       traces[run].notes.push_back(std::move(note));
   }
   return traces;
