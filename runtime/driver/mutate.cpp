@@ -53,7 +53,8 @@ MutateResult mutate(CheckRequest request, std::span<const BatchEntry> suite) {
     const WiredScenario first = attach_devices(first_sources, std::move(unwired));
     testgen::Mutation mutation({drawn, first.network(), first.settings},
                                limits_for_tests(request, "running the mutants"));
-    for (const BatchEntry& entry : suite) {
+    add_runs(mutation, first_sources, first, request);
+    for (const BatchEntry& entry : suite.subspan(1)) {
       request.entry = entry;
       const ScenarioReport done = attempt("mutate", entry, [&](Sources& sources, ScenarioReport& /*own*/) {
         const WiredScenario loaded = attach_devices(sources, load_for_tests(sources, request, "mutate"));
