@@ -27,8 +27,41 @@ std::vector<std::filesystem::path> earlier_tests(const std::filesystem::path& fo
   return files;
 }
 
-void write_suite(const GenerateResult& result, std::int64_t divider, const Sources& sources,
-                 const LoadedScenario& loaded, const Request& request) {
+std::string_view goal_kind_name(testgen::Goal::Kind kind) {
+  using enum testgen::Goal::Kind;
+  switch (kind) {
+    case edge: return "edge";
+    case bound: return "bound";
+    case extra: return "extra";
+    case bit: return "bit";
+  }
+  return {};
+}
+
+std::string_view goal_status_name(testgen::GoalResult::Status status) {
+  using enum testgen::GoalResult::Status;
+  switch (status) {
+    case met: return "met";
+    case unreachable: return "unreachable";
+    case own_choice: return "own_choice";
+    case unknown: return "unknown";
+  }
+  return {};
+}
+
+std::vector<GenerateReport::Goal> goal_reports(const testgen::Suite& suite) {
+  std::vector<GenerateReport::Goal> goals;
+  goals.reserve(suite.goals.size());
+  for (const testgen::GoalResult& goal : suite.goals) {
+    goals.push_back({goal_kind_name(goal.kind), goal.text, goal.place, goal_status_name(goal.status),
+                     goal.is_offered, goal.reason});
+  }
+  return goals;
+}
+
+std::vector<GenerateReport::Test> write_suite(const GenerateResult& result, std::int64_t divider,
+                                              const Sources& sources, const LoadedScenario& loaded,
+                                              const Request& request) {
   const std::vector<testgen::GeneratedTest>& tests = result.suite->tests;
   const std::size_t digits = std::to_string(tests.size()).size();
   std::vector<std::filesystem::path> stale = earlier_tests(result.folder, request.entry.name);
@@ -36,6 +69,7 @@ void write_suite(const GenerateResult& result, std::int64_t divider, const Sourc
     return result.folder / fmt::format("{}-{:0{}}.yaml", request.entry.name, i + 1, digits);
   };
   for (std::size_t i = 0; i < tests.size(); ++i) os::check_replaceable(file_of(i), request.force);
+  std::vector<GenerateReport::Test> written;
   for (std::size_t i = 0; i < tests.size(); ++i) {
     const testgen::Trial& trial = tests[i].trial;
     TestFile test{.comments = {"By taemu generate. Its goals:"},
@@ -47,17 +81,19 @@ void write_suite(const GenerateResult& result, std::int64_t divider, const Sourc
     const std::filesystem::path file = file_of(i);
     os::write_file(file, test_text(file, test, sources, loaded, request));
     std::erase(stale, file);
+    written.push_back({file.string(), trial.transitions, tests[i].aims});
   }
   for (const std::filesystem::path& file : stale) {
     if (os::is_replaceable(file)) remove(file);
   }
+  return written;
 }
 
 }  // namespace
 
 GenerateResult generate(const CheckRequest& request, const std::filesystem::path& out) {
   GenerateResult result{.folder = out / (request.entry.name + "-tests")};
-  result.report = attempt("generate", request.entry, [&](Sources& sources, ScenarioReport& /*report*/) {
+  result.report = attempt("generate", request.entry, [&](Sources& sources, ScenarioReport& report) {
     Request scripted = request;
     scripted.adjust = [](Scenario& scenario) {
       scenario.run = {.ticks = {{1}}, .policy = Policy::lazy};
@@ -79,7 +115,8 @@ GenerateResult generate(const CheckRequest& request, const std::filesystem::path
                                              options, limits_for_tests(request, "generating"));
     if (request.stop_rule()()) throw usage_error("the work was stopped, so no test is written", "");
     result.suite = std::move(suite);
-    write_suite(result, divider, sources, loaded, request);
+    report.generate = {result.folder.string(), write_suite(result, divider, sources, loaded, request),
+                       goal_reports(*result.suite)};
   });
   return result;
 }

@@ -9,7 +9,7 @@
 namespace taemu::driver {
 
 struct GenerateResult {
-  ScenarioReport report;  // it has only the status, and an error if there is no suite
+  ScenarioReport report;  // it has an error if there is no suite
   std::optional<testgen::Suite> suite;
   std::filesystem::path folder;
 };

@@ -38,13 +38,42 @@ void add_runs(testgen::Mutation& mutation, const Sources& sources, const LoadedS
   }
 }
 
+std::string_view mutant_status_name(testgen::MutantResult::Status status) {
+  using enum testgen::MutantResult::Status;
+  switch (status) {
+    case killed: return "killed";
+    case harmless: return "harmless";
+    case survived: return "survived";
+  }
+  return {};
+}
+
+MutateReport score_report(const testgen::MutationScore& score, std::span<const BatchEntry> suite) {
+  using testgen::MutantResult;
+  const auto count = [&](MutantResult::Status status) {
+    return std::ranges::count(score.mutants, status, &MutantResult::status);
+  };
+  MutateReport report{.killed = count(MutantResult::Status::killed),
+                      .harmless = count(MutantResult::Status::harmless),
+                      .survived = count(MutantResult::Status::survived),
+                      .runs = score.runs,
+                      .failing_runs = score.failing_runs,
+                      .first_failure = score.first_failure,
+                      .transitions = score.transitions,
+                      .transitions_to_kill = score.transitions_to_kill};
+  for (const BatchEntry& entry : suite) report.files.push_back(entry.path.string());
+  for (const MutantResult& mutant : score.mutants)
+    report.mutants.push_back({mutant.text, mutant.place, mutant_status_name(mutant.status)});
+  return report;
+}
+
 }  // namespace
 
 MutateResult mutate(CheckRequest request, std::span<const BatchEntry> suite) {
   MutateResult result;
   request.entry = suite.front();
   std::optional<ScenarioReport> error;
-  result.report = attempt("mutate", suite.front(), [&](Sources& first_sources, ScenarioReport& /*report*/) {
+  result.report = attempt("mutate", suite.front(), [&](Sources& first_sources, ScenarioReport& report) {
     UnwiredScenario unwired = load_for_tests(first_sources, request, "mutate");
     if (unwired.scenario.devices.empty())
       throw usage_error(request.entry.path.string() + " has no device, so it has no specification to mutate",
@@ -69,6 +98,8 @@ MutateResult mutate(CheckRequest request, std::span<const BatchEntry> suite) {
       if (error) return;
     }
     result.score = mutation.finish();
+    report.mutate = score_report(*result.score, suite);
+    if (report.mutate->survived > 0) report.status = ExitStatus::failed;
   });
   if (error) result.report = *error;
   return result;

@@ -9,7 +9,7 @@
 namespace taemu::driver {
 
 struct MutateResult {
-  ScenarioReport report;  // it has only the status, and an error if there is no score
+  ScenarioReport report;  // it has an error if there is no score, and fails if a mutant survives
   std::optional<testgen::MutationScore> score;
 };
 

@@ -24,9 +24,9 @@ std::optional<testgen::Failure> first_failure_of(const LoadedScenario& loaded, c
   return failures.empty() ? std::nullopt : std::optional(failures.front());
 }
 
-std::optional<ShrinkSummary> shrink_run(const PreparedRun& prepared, const testgen::Failure& failure,
-                                        const Request& request, const std::filesystem::path& file,
-                                        std::int64_t budget) {
+std::optional<ShrinkReport> shrink_run(const PreparedRun& prepared, const testgen::Failure& failure,
+                                       const Request& request, const std::filesystem::path& file,
+                                       std::int64_t budget) {
   const LoadedScenario& loaded = prepared.loaded;
   os::check_replaceable(file, request.force);
   const std::optional<testgen::ShrunkTest> test = testgen::shrink(
@@ -47,13 +47,12 @@ std::optional<ShrinkSummary> shrink_run(const PreparedRun& prepared, const testg
                          .divider = prepared.options.divider,
                          .seed = loaded.scenario.devices.empty() ? std::nullopt : std::optional(seed)};
   os::write_file(file, test_text(file, written, prepared.sources, loaded, request));
-  return ShrinkSummary{file,  failure.title,  seed,         test->steps_before, failure.tick,
-                       steps, test->fails_at, test->trials, test->is_minimal};
+  return ShrinkReport{file.string(), failure.title,  seed,         test->steps_before, failure.tick,
+                      steps,         test->fails_at, test->trials, test->is_minimal};
 }
 
-ShrinkResult shrink(RunRequest request, const std::filesystem::path& folder) {
-  ShrinkResult result;
-  result.report = attempt("shrink", request.entry, [&](Sources& sources, ScenarioReport& /*report*/) {
+ScenarioReport shrink(RunRequest request, const std::filesystem::path& folder) {
+  return attempt("shrink", request.entry, [&](Sources& sources, ScenarioReport& report) {
     UnwiredScenario unwired = load_for_tests(sources, request, "shrink");
     const Tuning tuning = find_tuning(sources, unwired, request);
     request.overrides.insert(request.overrides.end(), tuning.options.begin(), tuning.options.end());
@@ -74,15 +73,14 @@ ShrinkResult shrink(RunRequest request, const std::filesystem::path& folder) {
                           "give the --seed that fails, or more --runs");
     }
     request.announce("shrinking");
-    result.summary =
+    report.shrink =
         shrink_run(prepared, *failure, request, folder / (request.entry.name + "-shrunk.yaml"), max_cycles);
-    if (result.summary) return;
+    if (report.shrink) return;
     if (request.stop_rule()()) throw usage_error("the work was stopped before there was a test", "");
     throw usage_error(
         fmt::format("seed {} fails, but not when a script makes the same choices", prepared.options.seed),
         "keep that run with --steps, and repeat it with --replay");
   });
-  return result;
 }
 
 }  // namespace taemu::driver

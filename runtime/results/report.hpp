@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "frontend/source/diagnostic.hpp"
+#include "runtime/results/directed_report.hpp"
 #include "runtime/results/hardware_report.hpp"
 #include "runtime/results/run_report.hpp"
 #include "runtime/results/verify_report.hpp"
@@ -31,6 +32,9 @@ struct ScenarioReport {
   std::optional<RunReport> run;
   std::optional<HardwareReport> hardware;
   std::optional<VerifyReport> verify;
+  std::optional<GenerateReport> generate;
+  std::optional<MutateReport> mutate;
+  std::optional<ShrinkReport> shrink;
   std::string error;                    // why there is none of these
   std::vector<Diagnostic> diagnostics;  // the parts of `error`, if the input is its cause; or what lint found
   std::string_view command = "run";     // that made it

@@ -5,6 +5,7 @@
 #include "model/support/strings.hpp"
 #include "runtime/apps/cli/command.hpp"
 #include "runtime/apps/common/client.hpp"
+#include "runtime/apps/common/reporter.hpp"
 #include "runtime/driver/generate.hpp"
 #include "runtime/output/terminal/summary_writer.hpp"
 
@@ -72,30 +73,36 @@ void add_goals(output::SummaryWriter& writer, const testgen::Suite& suite, GoalR
   }
 }
 
+std::string suite_summary(const testgen::Suite& suite, const std::string& name, const std::string& folder,
+                          bool colour) {
+  std::int64_t transitions = 0;
+  for (const testgen::GeneratedTest& test : suite.tests) transitions += test.trial.transitions;
+  output::SummaryWriter writer(name, {colour});
+  writer.field("wrote", fmt::format("{} with {}, in {}", counted(std::ssize(suite.tests), "test"),
+                                    counted(transitions, "transition"), folder));
+  add_counts(writer, suite, GoalKind::edge, "edges", "taken");
+  add_counts(writer, suite, GoalKind::bound, "bounds", "sides tried");
+  add_counts(writer, suite, GoalKind::bit, "bits", "values tried");
+  add_goals(writer, suite, GoalResult::Status::unreachable, "Proved unreachable:");
+  add_goals(writer, suite, GoalResult::Status::own_choice, "Proved to be the device's own choice:");
+  add_goals(writer, suite, GoalResult::Status::unknown, "Unknown:");
+  writer.paragraph();
+  if (!suite.tests.empty()) writer.field("run", "taemu " + shell_path(folder));
+  return writer.finish();
+}
+
 ExitStatus do_generate(const Options& options, const Console& console) {
   const driver::BatchEntry entry = only_file(options, "scenario or model");
   Client client(options, console);
-  console.progress->begin(entry.name);
+  Reporter reporter(options, {&entry, 1}, console);
   const auto [report, suite, folder] = driver::generate(client.check_request(entry), options.out_folder());
-  if (!report.passed()) return print_error(console, report);
-  if (options.quiet && std::ranges::none_of(suite->goals, [](const GoalResult& goal) {
-        return goal.status == GoalResult::Status::unknown && goal.kind != GoalKind::extra;
-      }))
-    return ExitStatus::passed;
-  std::int64_t transitions = 0;
-  for (const testgen::GeneratedTest& test : suite->tests) transitions += test.trial.transitions;
-  output::SummaryWriter writer(entry.name, {console.colour_out});
-  writer.field("wrote", fmt::format("{} with {}, in {}", counted(std::ssize(suite->tests), "test"),
-                                    counted(transitions, "transition"), folder.string()));
-  add_counts(writer, *suite, GoalKind::edge, "edges", "taken");
-  add_counts(writer, *suite, GoalKind::bound, "bounds", "sides tried");
-  add_counts(writer, *suite, GoalKind::bit, "bits", "values tried");
-  add_goals(writer, *suite, GoalResult::Status::unreachable, "Proved unreachable:");
-  add_goals(writer, *suite, GoalResult::Status::own_choice, "Proved to be the device's own choice:");
-  add_goals(writer, *suite, GoalResult::Status::unknown, "Unknown:");
-  writer.paragraph();
-  if (!suite->tests.empty()) writer.field("run", "taemu " + shell_path(folder.string()));
-  return print(console, writer.finish());
+  const auto is_open = [](const GoalResult& goal) {
+    return goal.status == GoalResult::Status::unknown && goal.kind != GoalKind::extra;
+  };
+  const bool is_shown = report.passed() && (!options.quiet || std::ranges::any_of(suite->goals, is_open));
+  reporter.add(report,
+               is_shown ? suite_summary(*suite, entry.name, folder.string(), reporter.has_colour()) : "");
+  return reporter.finish();
 }
 
 }  // namespace
@@ -114,7 +121,8 @@ Command generate_command() {
                       {"max-states", "stored in one search (default: some seconds of work)"},
                       {"max-memory"},
                       {"out", "folder for NAME-tests (default taemu-out)"},
-                      {"force"}},
+                      {"force"},
+                      {"json"}},
           .run = do_generate};
 }
 

@@ -5,6 +5,7 @@
 #include "model/support/strings.hpp"
 #include "runtime/apps/cli/command.hpp"
 #include "runtime/apps/common/client.hpp"
+#include "runtime/apps/common/reporter.hpp"
 #include "runtime/driver/mutate.hpp"
 #include "runtime/output/terminal/summary_writer.hpp"
 
@@ -42,37 +43,37 @@ void add_mutants(output::SummaryWriter& writer, const testgen::MutationScore& sc
   }
 }
 
+std::string score_summary(const testgen::MutationScore& score, const MutateReport& counts,
+                          const Options& options, bool colour) {
+  if (options.quiet && counts.survived == 0 && score.failing_runs == 0) return {};
+  output::SummaryWriter writer(joined(options.files, " "), {colour});
+  writer.field("suite", fmt::format("{} with {}; the last kill comes within {}", counted(score.runs, "run"),
+                                    counted(score.transitions, "transition"), score.transitions_to_kill));
+  writer.field("mutants", fmt::format("{}: {} killed, {} proved harmless, {} survived", score.mutants.size(),
+                                      counts.killed, counts.harmless, counts.survived));
+  if (const std::int64_t scored = counts.killed + counts.survived; scored > 0)
+    writer.field("score",
+                 fmt::format("{}% of those that are not proved harmless", 100 * counts.killed / scored));
+  if (score.failing_runs > 0) {
+    writer.field("warning",
+                 fmt::format("a right device fails in {}, and kills there do not count. The first is {}",
+                             counted(score.failing_runs, "run"), score.first_failure),
+                 output::Style::yellow);
+  }
+  if (!options.quiet) add_mutants(writer, score, MutantResult::Status::harmless, "Proved harmless:");
+  add_mutants(writer, score, MutantResult::Status::survived, "Survived:");
+  return writer.finish();
+}
+
 ExitStatus do_mutate(const Options& options, const Console& console) {
   const std::vector<driver::BatchEntry> suite = driver::collect_batch(options.files);
   Client client(options, console);
+  Reporter reporter(options, suite, console);
   console.progress->begin(options.files.front());
   const auto [report, score] = driver::mutate(client.check_request({}), suite);
-  if (!score) return print_error(console, report);
-  const auto count = [&mutants = score->mutants](MutantResult::Status status) {
-    return std::ranges::count(mutants, status, &MutantResult::status);
-  };
-  const std::int64_t killed = count(MutantResult::Status::killed);
-  const std::int64_t survived = count(MutantResult::Status::survived);
-  if (options.quiet && survived == 0 && score->failing_runs == 0) return ExitStatus::passed;
-
-  output::SummaryWriter writer(joined(options.files, " "), {console.colour_out});
-  writer.field("suite", fmt::format("{} with {}; the last kill comes within {}", counted(score->runs, "run"),
-                                    counted(score->transitions, "transition"), score->transitions_to_kill));
-  writer.field("mutants", fmt::format("{}: {} killed, {} proved harmless, {} survived", score->mutants.size(),
-                                      killed, count(MutantResult::Status::harmless), survived));
-  if (killed + survived > 0)
-    writer.field("score", fmt::format("{}% of those that are not proved harmless",
-                                      100 * killed / (killed + survived)));
-  if (score->failing_runs > 0) {
-    writer.field("warning",
-                 fmt::format("a right device fails in {}, and kills there do not count. The first is {}",
-                             counted(score->failing_runs, "run"), score->first_failure),
-                 output::Style::yellow);
-  }
-  if (!options.quiet) add_mutants(writer, *score, MutantResult::Status::harmless, "Proved harmless:");
-  add_mutants(writer, *score, MutantResult::Status::survived, "Survived:");
-  print(console, writer.finish());
-  return survived == 0 ? ExitStatus::passed : ExitStatus::failed;
+  reporter.add(report,
+               report.mutate ? score_summary(*score, *report.mutate, options, reporter.has_colour()) : "");
+  return reporter.finish();
 }
 
 }  // namespace
@@ -90,7 +91,9 @@ Command mutate_command() {
                       {"runs", "run N seeds of each scenario, from --seed on", Section::run},
                       {"time-limit", "stop early, and give no score"},
                       {"max-states", "stored in one search (default: some seconds of work)"},
-                      {"max-memory"}},
+                      {"max-memory"},
+                      {"force"},
+                      {"json"}},
           .run = do_mutate};
 }
 

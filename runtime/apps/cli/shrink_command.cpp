@@ -3,6 +3,7 @@
 #include "model/support/strings.hpp"
 #include "runtime/apps/cli/command.hpp"
 #include "runtime/apps/common/client.hpp"
+#include "runtime/apps/common/reporter.hpp"
 #include "runtime/driver/shrink.hpp"
 #include "runtime/output/terminal/summary_writer.hpp"
 
@@ -27,25 +28,28 @@ Exit status: 0 written, 2 bad input or usage, or no run fails, 3 taemu or its su
 broke.
 )";
 
+std::string shrink_summary(const ShrinkReport& test, const std::string& name, bool colour) {
+  output::SummaryWriter writer(name, {colour});
+  writer.field("failure", test.failure);
+  writer.field("before", fmt::format("{}, and it fails at tick {} (seed {})",
+                                     counted(test.steps_before, "step"), test.tick_before.count, test.seed));
+  writer.field("after", fmt::format("{}, and it fails at tick {} ({})", counted(test.steps, "step"),
+                                    test.tick.count, counted(test.trials, "trial")));
+  if (!test.is_minimal) writer.field("note", "the work was stopped, so a shorter test may fail too");
+  writer.paragraph();
+  writer.field("wrote", test.file);
+  writer.field("run", "taemu " + shell_path(test.file));
+  return writer.finish();
+}
+
 ExitStatus do_shrink(const Options& options, const Console& console) {
   const driver::BatchEntry entry = only_file(options, "scenario or model");
   Client client(options, console);
-  console.progress->begin(entry.name);
-  const auto [report, test] = driver::shrink(client.run_request(entry), options.out_folder());
-  if (!test) return print_error(console, report);
-  if (options.quiet) return ExitStatus::passed;
-  output::SummaryWriter writer(entry.name, {console.colour_out});
-  writer.field("failure", test->failure);
-  writer.field("before",
-               fmt::format("{}, and it fails at tick {} (seed {})", counted(test->steps_before, "step"),
-                           test->tick_before.count, test->seed));
-  writer.field("after", fmt::format("{}, and it fails at tick {} ({})", counted(test->steps, "step"),
-                                    test->tick.count, counted(test->trials, "trial")));
-  if (!test->is_minimal) writer.field("note", "the work was stopped, so a shorter test may fail too");
-  writer.paragraph();
-  writer.field("wrote", test->file.string());
-  writer.field("run", "taemu " + shell_path(test->file.string()));
-  return print(console, writer.finish());
+  Reporter reporter(options, {&entry, 1}, console);
+  const ScenarioReport report = driver::shrink(client.run_request(entry), options.out_folder());
+  const bool is_shown = report.shrink && !options.quiet;
+  reporter.add(report, is_shown ? shrink_summary(*report.shrink, entry.name, reporter.has_colour()) : "");
+  return reporter.finish();
 }
 
 }  // namespace
@@ -68,7 +72,8 @@ Command shrink_command() {
                       {"queries", "check these queries in place of all others"},
                       {"allow"},
                       {"out", "folder for the test (default taemu-out)"},
-                      {"force"}},
+                      {"force"},
+                      {"json"}},
           .run = do_shrink};
 }
 

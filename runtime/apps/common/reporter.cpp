@@ -58,6 +58,12 @@ void Reporter::add(ScenarioReport report) {
   announce_next();
 }
 
+void Reporter::add(ScenarioReport report, const std::string& summary) {
+  if (!report.error.empty()) print_error(console_, report);
+  if (!summary.empty()) print_summary(summary);
+  reports_.push_back(std::move(report));
+}
+
 void Reporter::announce_next() {
   const std::size_t next = reports_.size();
   if (next >= names_.size()) return;

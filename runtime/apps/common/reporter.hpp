@@ -20,7 +20,12 @@ class Reporter {
            std::string_view activity = "reading", const IsProduct& is_product = {});
 
   void add(ScenarioReport report);
+  /// The same, for a command that words its own summary.
+  void add(ScenarioReport report, const std::string& summary);
   ExitStatus finish();
+
+  /// True if the summaries go to a stream that takes colours.
+  bool has_colour() const { return colour_; }
 
  private:
   /// Writes and commits the text. A failure is printed at once and sets the status; the other outputs are

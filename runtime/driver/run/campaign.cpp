@@ -44,8 +44,7 @@ std::string shrink_failure(const PreparedRun& prepared, const RunResult& result,
         shrink_run(prepared, *failure, request, target.folder / (target.name + ".yaml"), budget);
     if (!test) return {};
     return fmt::format("seed {} as a test of {}{}: taemu {}", test->seed, counted(test->steps, "step"),
-                       test->is_minimal ? "" : ", which taemu shrink may shorten",
-                       shell_path(test->file.string()));
+                       test->is_minimal ? "" : ", which taemu shrink may shorten", shell_path(test->file));
   } catch (const BadInput& problem) {
     return fmt::format("seed {} has no test: {}", prepared.options.seed, problem.diagnostics.front().message);
   } catch (const Refusal& problem) {

@@ -36,6 +36,9 @@ Json scenario_json(const ScenarioReport& report) {
   if (report.run) add_run(json, *report.run);
   if (report.hardware) add_hardware(json, *report.hardware);
   if (report.verify) add_verification(json, *report.verify);
+  if (report.generate) json["generate"] = generate_json(*report.generate);
+  if (report.mutate) json["mutate"] = mutate_json(*report.mutate);
+  if (report.shrink) json["shrink"] = shrink_json(*report.shrink);
   if (report.shard) json["exit_status"] = static_cast<int>(report.status);
   if (report.shard_result) json["tally"] = Json(shard_result_json(*report.shard_result));
   return json;

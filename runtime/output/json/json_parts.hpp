@@ -26,4 +26,9 @@ void add_run(OrderedJson& json, const RunReport& run);
 void add_hardware(OrderedJson& json, const HardwareReport& report);
 void add_verification(OrderedJson& json, const VerifyReport& report);
 
+// The members that are named after the commands for directed tests.
+OrderedJson generate_json(const GenerateReport& report);
+OrderedJson mutate_json(const MutateReport& report);
+OrderedJson shrink_json(const ShrinkReport& report);
+
 }  // namespace taemu::output
