@@ -8,9 +8,8 @@
 
 #include "frontend/lint/lint.hpp"
 #include "frontend/scenario/timing.hpp"
-#include "frontend/scenario/wiring/network_editor.hpp"
 #include "model/semantics/dependencies.hpp"
-#include "runtime/driver/load/load.hpp"
+#include "runtime/driver/load/devices.hpp"
 
 namespace taemu::driver {
 namespace {
@@ -41,20 +40,15 @@ std::vector<Diagnostic> missed_observers(const Sources& sources, const LoadedSce
 
 StimulusWrites stimulus_writes(const Sources& sources, const UnwiredScenario& loaded) {
   const Scenario& scenario = loaded.scenario;
-  if (scenario.stimuli.empty()) return {};
-  // The editor only looks up names, but takes nothing that is constant.
-  Network network = loaded.network();
-  Settings settings = loaded.settings;
-  const NetworkEditor editor(sources, network, settings);
   StimulusWrites writes;
   for (std::size_t i = 0; i < scenario.stimuli.size(); ++i) {
     const StimulusSpec& stimulus = scenario.stimuli[i];
     // The stimuli are the last processes.
     const ProcessId process{
-        static_cast<std::int32_t>(network.processes.size() - scenario.stimuli.size() + i)};
-    for (const StimulusEvent& event : stimulus.events) {
-      WriteTimes& times = writes[{process, editor.find(event.target)}];
-      times.at.push_back(whole_time_units(sources, scenario.clock, event.time));
+        static_cast<std::int32_t>(loaded.network().processes.size() - scenario.stimuli.size() + i)};
+    for (std::size_t event = 0; event < stimulus.events.size(); ++event) {
+      WriteTimes& times = writes[{process, loaded.stimuli[i].targets[event]}];
+      times.at.push_back(whole_time_units(sources, scenario.clock, stimulus.events[event].time));
       if (stimulus.every) times.every = whole_time_units(sources, scenario.clock, *stimulus.every);
       times.last = loaded.stimuli[i].last;
     }
@@ -62,8 +56,13 @@ StimulusWrites stimulus_writes(const Sources& sources, const UnwiredScenario& lo
   return writes;
 }
 
-std::vector<Diagnostic> find_warnings(Sources& sources, const Request& request) {
-  const UnwiredScenario loaded = load_without_references(sources, request);
+/// Throws what a run would for the scenario's script. A run over a recording ignores it.
+void check_script(const Sources& sources, UnwiredScenario loaded) {
+  if (loaded.scenario.script.empty() || recording_of(loaded.scenario)) return;
+  script_of(sources, attach_devices(sources, std::move(loaded)));
+}
+
+std::vector<Diagnostic> find_warnings(const Sources& sources, const UnwiredScenario& loaded) {
   std::vector<Diagnostic> found = taemu::lint(sources, loaded.network(), loaded.settings, loaded.queries(),
                                               stimulus_writes(sources, loaded));
   for (Diagnostic& warning : missed_observers(sources, loaded)) found.push_back(std::move(warning));
@@ -83,7 +82,9 @@ ScenarioReport lint(const Request& request) {
   return attempt("lint", request.entry, [&](Sources& sources, ScenarioReport& report) {
     if (request.interrupted())
       throw std::system_error(std::make_error_code(std::errc::operation_canceled), "lint was interrupted");
-    report.diagnostics = find_warnings(sources, request);
+    UnwiredScenario loaded = load_without_references(sources, request);
+    report.diagnostics = find_warnings(sources, loaded);
+    check_script(sources, std::move(loaded));
     if (request.strict && !report.diagnostics.empty()) report.status = ExitStatus::failed;
   });
 }

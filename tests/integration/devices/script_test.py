@@ -50,6 +50,17 @@ class Choices(RigTest):
                          ["untested"])
         self.assertIn("never taken", str(self.follow(*stuck, allow="untested").report["warnings"]))
 
+    def test_the_lazy_policy_stays_fair_beside_a_script(self):
+        self.write("m.xta", """bool done; int n;
+process P() { state a, b; urgent a; init a;
+  trans a -> a { guard !done; assign n = 1 - n; }, a -> b { guard done; }; }
+process Q() { state a, b; urgent a; init a; trans a -> b { assign done = true; }; }
+system P, Q;""")
+        plain = self.judge(self.write("plain.yaml", "model: m.xta\nrun: {policy: lazy}"))
+        scripted = self.judge(self.write("s.yaml", "model: m.xta\nscript: [{wait: 5}]"))
+        self.assertEqual(self.assert_passes(scripted)["final"]["locations"], {"P": "b", "Q": "b"})
+        self.assertEqual(scripted.steps, plain.steps)
+
     def test_bad_lines_are_named(self):
         for line, keys, cause in (
                 ({"take": "P: a -> c"}, {}, "did you mean 'P: a -> c (i = 1), go!'"),
@@ -64,6 +75,10 @@ class Choices(RigTest):
                 errors = self.follow(line, status=2, **keys).errors
                 self.assertIn(cause, errors)
                 self.assertIn("s.yaml:1:", errors)
+                linted = call("lint", self.folder / "s.yaml")
+                self.assertEqual(linted.returncode, 2)
+                self.assertIn(linted.stderr, errors)
+                self.assertIn(cause, linted.stderr)
 
     def test_the_export_refuses_a_script(self):
         self.follow({"wait": 1})
@@ -83,6 +98,14 @@ class Outputs(RigTest):
                 done = self.judge(file, *options)
                 self.assert_passes(done)
                 self.assertEqual([step["tick"] for step in done.steps if step["channel"] == "req"], [2, tick])
+
+    def test_lint_knows_the_outputs_and_the_specification(self):
+        self.assertEqual(call("lint", self.scenario(FREE, self.device(""), script=self.SCRIPT)).returncode, 0)
+        for line, cause in (({"await": "nak"}, "the outputs are ack"),
+                            ({"take": "Dut: busy -> idle, ack!"}, "Dut is no part of the environment")):
+            linted = call("lint", self.scenario(FREE, self.device(""), script=[line]))
+            self.assertEqual(linted.returncode, 2)
+            self.assertIn(cause, linted.stderr)
 
     def test_an_output_that_never_comes_is_the_fault_of_the_device(self):
         self.assert_fault(self.judge(self.scenario(FREE, self.device(""), script=self.SCRIPT)), 604)
