@@ -45,6 +45,7 @@ class Checker::Parts {
     } catch (const symbolic::LimitReached&) {
       // Likewise.
     }
+    record.since = std::exchange(reported, record.cycle);
     alphabet.config.on_pins(record);
   }
 
@@ -143,6 +144,7 @@ class Checker::Parts {
   PinTrace trace{alphabet};
   Instant instant;
   Cycle known{-1};
+  Cycle reported;  // the cycle of the last PinRecord
   bool is_finished = false;
   std::optional<Violation> violation;
   std::vector<std::optional<std::vector<PinChange>>> lead_ups;

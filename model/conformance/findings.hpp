@@ -152,13 +152,23 @@ struct Violation {
   std::vector<Breach> breaches;
 };
 
+/// An output that is at fault on the environment's side, whatever the specification allows.
+struct RefusedOutput {
+  enum class Cause : std::uint8_t { unheard, invariant, fight };
+
+  Cause cause{};
+  PortId port;
+};
+
 /// The pins' changes in one cycle, and the windows that the specifications had opened since the last record.
 /// A window may reach past the cycle. The record at the end of the run has no changes.
 struct PinRecord {
   Cycle cycle;
   std::vector<PinChange> changes;
   std::vector<Window> allowed;
+  Cycle since;                           // the cycle of the last record, from which the windows count
   const Violation* violation = nullptr;  // only at the end of the run, and only during the hook's call
+  std::vector<RefusedOutput> refused;    // these come in a record of their own, when their fault is found
 };
 
 /// Whether none, some or all of the states can take an input, and for how long that stays so.

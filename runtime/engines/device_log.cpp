@@ -42,7 +42,15 @@ DeviceLog::DeviceLog(const Plan& plan, Interpreter& interpreter, std::span<const
 }
 
 std::optional<Fault> DeviceLog::fault_for(const std::optional<conformance::Disagreement>& found) const {
-  return found ? std::optional(fault_of(checker_.config(), options_.hertz, *found)) : std::nullopt;
+  if (!found) return std::nullopt;
+  Fault fault = fault_of(checker_.config(), options_.hertz, *found);
+  if (options_.on_pins && fault.kind == Fault::Kind::conformance) {
+    using enum conformance::RefusedOutput::Cause;
+    const bool is_unheard = found->kind == conformance::Disagreement::Kind::unheard;
+    options_.on_pins(
+        {.cycle = fault.cycle, .refused = {{is_unheard ? unheard : invariant, found->output.port}}});
+  }
+  return fault;
 }
 
 std::optional<Fault> DeviceLog::on_round(Arbiter& arbiter, const Round& round) {

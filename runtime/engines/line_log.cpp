@@ -28,7 +28,16 @@ void LineLog::on_pin(PortId port, std::int64_t value, Cycle cycle) {
 
 std::optional<Fault> LineLog::on_line(const SettledLine& line) {
   for (const PortId pin : line.movers) moves_.push_back({line.cycle, pin});
-  return line.fight ? std::optional(fault_for(line, *line.fight)) : std::nullopt;
+  if (!line.fight) return std::nullopt;
+  if (options_.on_pins) {
+    conformance::PinRecord record{.cycle = line.cycle};
+    for (const PortId driver : {line.fight->high, line.fight->low}) {
+      if (!settings_.ports[driver].is_drive)
+        record.refused.push_back({conformance::RefusedOutput::Cause::fight, driver});
+    }
+    options_.on_pins(record);
+  }
+  return fault_for(line, *line.fight);
 }
 
 void LineLog::count_until(Cycle until) {

@@ -29,12 +29,38 @@ struct PinLane {
   struct Change {
     Cycle cycle;
     std::int64_t value = 0;
-    std::optional<Cycle> last_allowed;  // for an output in time: where its window would have ended
+    // For an output in time: the bounds of its window. One that an event opened has no lower bound.
+    std::optional<Cycle> first_allowed;
+    std::optional<Cycle> last_allowed;
   };
 
   std::int64_t initial = 0;
   std::vector<Change> changes;
   std::vector<conformance::Window> windows;  // by their start
+};
+
+/// How a pin is at fault. It spans the cycles between a change and its window, or those in which none came.
+struct PinMiss {
+  enum class Kind : std::uint8_t {
+    early,
+    late,
+    silent,
+    not_allowed,
+    invariant,  // its value breaks one of the specification
+    unknown,    // x or z
+    not_taken,  // an input that the specification cannot take
+    unheard,
+    refused,  // by an invariant of the environment
+    fight,
+  };
+
+  Kind kind{};
+  PortId port;
+  Cycle from;
+  Cycle to;
+  std::optional<Cycle> came;
+  Cycle since = from;    // when what led up to it began
+  std::size_t mark = 0;  // of its fault
 };
 
 /// A range of ticks of one run, as the stops of a cursor.
@@ -98,7 +124,7 @@ struct Timeline {
   std::vector<Query> queries;
   std::vector<Term> terms;
   std::vector<PinLane> pins;  // for the ports of the setup
-  std::optional<conformance::Violation> violation;
+  std::vector<PinMiss> misses;
   std::optional<symbolic::TimedTrace::Ending> ending;  // only of a run that the checker found
   std::int64_t loop_start = 0;                         // the steps before the loop, if it ends in one
 };

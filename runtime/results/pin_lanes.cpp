@@ -1,6 +1,7 @@
 #include "runtime/results/pin_lanes.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace taemu {
 namespace {
@@ -21,6 +22,24 @@ void join_windows(std::vector<conformance::Window>& windows) {
   windows = std::move(whole);
 }
 
+/// The window of one port that is open at a record, followed back through the records that cut it.
+struct OpenWindow {
+  Cycle as_of{-1};
+  bool has_known_start = true;  // false if it began before the first record
+  std::optional<Cycle> first;   // none if an event opened it, and not the passing of time
+  std::optional<Cycle> last;
+
+  void follow(const conformance::Window& window, const conformance::PinRecord& record, bool is_first_record) {
+    if (window.from > record.since) {
+      *this = {.first = window.from};
+    } else if (as_of != record.since) {
+      *this = {.has_known_start = !is_first_record || record.since == Cycle{}};
+    }
+    as_of = record.cycle;
+    last = window.to;
+  }
+};
+
 }  // namespace
 
 std::vector<PinLane> pin_lanes(const Table<PortId, Port>& ports, const ReplayedState& start,
@@ -28,26 +47,25 @@ std::vector<PinLane> pin_lanes(const Table<PortId, Port>& ports, const ReplayedS
                                const conformance::Violation* violation) {
   std::vector<PinLane> lanes;
   for (const PortId port : ports.ids()) lanes.push_back({start.pin(port)});
+  Table<PortId, OpenWindow> open(ports.size());
   for (const conformance::PinRecord& record : records) {
     for (const conformance::Window& window : record.allowed) {
       if (window.from > record.cycle) continue;
       lanes[window.port.index].windows.push_back(
           {window.port, window.value, window.from, std::min(end_of(window), record.cycle)});
+      if (record.cycle <= end_of(window)) open[window.port].follow(window, record, &record == records.data());
     }
     const bool is_allowed = violation == nullptr || record.cycle < violation->cycle;
     for (const auto& [cycle, port, value] : record.changes) {
       PinLane& lane = lanes[port.index];
       lane.changes.push_back({cycle, value});
       if (!is_allowed || !ports[port].from_device) continue;
-      const auto own =
-          std::ranges::find_if(record.allowed, [&, id = port](const conformance::Window& window) {
-            return window.port == id && window.from <= record.cycle && record.cycle <= end_of(window);
-          });
-      if (own != record.allowed.end()) {
-        lane.changes.back().last_allowed = own->to;
-      } else {
+      if (const OpenWindow own = std::exchange(open[port], {}); own.as_of != record.cycle) {
         // It answers an input of its own cycle, or the specification leaves the pin free.
         lane.windows.push_back({port, std::nullopt, cycle, cycle});
+      } else if (own.has_known_start) {
+        lane.changes.back().first_allowed = own.first;
+        lane.changes.back().last_allowed = own.last;
       }
     }
   }

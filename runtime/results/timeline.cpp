@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/results/pin_lanes.hpp"
+#include "runtime/results/pin_misses.hpp"
 #include "runtime/results/timeline_stops.hpp"
 
 namespace taemu {
@@ -46,13 +47,14 @@ void TimelineRecorder::add(const Step& step) {
 
 void TimelineRecorder::add(const conformance::PinRecord& record) {
   if (record.violation != nullptr) violation_ = *record.violation;
+  if (!record.refused.empty() && refusal_.refused.empty()) refusal_ = record;
   if (record.changes.empty() && record.allowed.empty()) return;
   const bool is_after = record.cycle >= focus_;
   if (is_after && records_.size() >= max_records) {
     until_ = std::min(until_, record.cycle);
     return;
   }
-  records_.push_back({record.cycle, record.changes, record.allowed});
+  records_.push_back({record.cycle, record.changes, record.allowed, record.since});
   if (is_after || records_.size() <= before_focus(max_records)) return;
   for (const PinChange& change : records_.front().changes) start_.take(change);
   last_dropped_record_ = records_.front().cycle;
@@ -94,10 +96,7 @@ Timeline TimelineRecorder::finish(std::int64_t ticks, std::span<const Mark> mark
   const conformance::Violation* violation =
       violation_ && violation_->cycle <= until_ ? &*violation_ : nullptr;
   timeline.pins = pin_lanes(plan_.settings.ports, excerpt.start, excerpt.records, violation);
-  // An earlier fault may have taken the violation's place, and then the device is not to blame.
-  const auto is_its_fault = [&](const Mark& mark) { return !mark.query && mark.cycle == violation->cycle; };
-  if (violation != nullptr && std::ranges::any_of(timeline.marks, is_its_fault))
-    timeline.violation = violation_;
+  timeline.misses = pin_misses(plan_.settings.ports, timeline.marks, violation, refusal_);
   add_stops(timeline, excerpt, queries);
   return timeline;
 }

@@ -33,6 +33,7 @@ class TimelineRecorder {
   std::deque<Step> steps_;
   std::deque<conformance::PinRecord> records_;
   std::optional<conformance::Violation> violation_;
+  conformance::PinRecord refusal_;  // the first with refused outputs, since only that can be a run's fault
   std::size_t moves_ = 0;
   std::int64_t dropped_steps_ = 0;
   // The checker reports the pins ahead of the steps, so each of the two has its own bounds.

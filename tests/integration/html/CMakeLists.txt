@@ -1,2 +1,2 @@
-# One process runs both files, so that each browser starts once.
-taemu_script_test(Html "html_test;explanation_test")
+# One process runs all files, so that each browser starts once.
+taemu_script_test(Html "html_test;explanation_test;pins_test")

@@ -1,9 +1,11 @@
 // The pins around the cursor, to scale: a lane for each, against the windows that the specification allowed.
-/* global html, svg, button, countWhile */
+/* global html, svg, button, countWhile, pinNames */
 /* exported PinChart */
 
 const PIN_LANE = 40;
 const AXIS = 20;
+/** The height of the row for the title of a failure. */
+const TITLE_ROW = 14;
 const LETTER = 6.7;
 /** With more changes in view than this, a lane shows only where it is busy. */
 const MOST_CHANGES = 400;
@@ -25,6 +27,8 @@ class PinChart {
     this.stops = [];
     /** @type {number[]} the cycles in which any pin changes */
     this.times = [];
+    /** @type {{at: number, title: string, hasMiss: boolean}[]} */
+    this.failures = [];
     this.cursor = 0;
     // The cycles in view.
     this.from = 0;
@@ -51,12 +55,15 @@ class PinChart {
   }
 
   /** @param {Run} run */
-  load({timeline: {pins}, stops}) {
+  load(run) {
+    const {timeline: {pins}, stops} = run;
     this.element.hidden = !pins;
     this.pins = pins ?? {...this.pins, lanes: []};
     this.stops = stops;
     this.times = [...new Set(this.pins.lanes.flatMap(({changes}) => changes.map(([at]) => at)))]
       .sort((a, b) => a - b);
+    this.failures = stops.flatMap(({mark, at = 0}, stop) =>
+      mark?.fails ? [{at, title: mark.title, hasMiss: run.missAt(stop) !== undefined}] : []);
     this.span = 0;
     this.isZoomed = false;
   }
@@ -69,7 +76,8 @@ class PinChart {
     const isInView = this.span > 0 && this.meets(at, at);
     const [from, span] = this.isZoomed ? [at - this.span / 2, this.span] : this.bestView();
     // The view keeps still while it serves.
-    if (!isInView || mark?.fails || this.span > 4 * span) [this.from, this.span] = [from, span];
+    if (!isInView || mark?.fails || run.missAt(stop) || this.span > 4 * span)
+      [this.from, this.span] = [from, span];
     this.draw();
   }
 
@@ -79,7 +87,7 @@ class PinChart {
     const next = countWhile(times, at => at <= cursor);
     let [from, to] = [times[next - 8] ?? 0, times[next + 7] ?? this.stops[this.stops.length - 1].at ?? 0];
     const miss = this.pins.misses.find(each => each.since <= cursor && cursor <= each.to);
-    if (miss) {
+    if (miss && miss.since < miss.to) {
       from = Math.max(Math.min(from, miss.since), miss.since - 2 * (miss.to - miss.since));
       to = miss.to;
     } else {
@@ -127,10 +135,11 @@ class PinChart {
     const {lanes} = this.pins;
     this.width = this.picture.getBoundingClientRect().width;
     if (this.width === 0 || this.span === 0) return;
-    const hasMany = lanes.some(({process}) => process !== lanes[0].process);
-    const names = lanes.map(({pin, process}) => hasMany ? `${process}.${pin}` : pin);
-    this.gutter = Math.min(this.width / 3, 36 + LETTER * Math.max(...names.map(name => name.length)));
-    const top = (/** @type {number} */ lane) => AXIS + PIN_LANE * lane;
+    const names = pinNames(this.pins);
+    const longest = Math.max(...lanes.map(({direction}, i) => names[i].length + direction.length));
+    this.gutter = Math.min(this.width / 3, 16 + LETTER * longest);
+    const head = AXIS + (this.failures.every(({hasMiss}) => hasMiss) ? 0 : TITLE_ROW);
+    const top = (/** @type {number} */ lane) => head + PIN_LANE * lane;
     const height = top(lanes.length);
     /** @type {(name: string, cycle: number) => Child} */
     const line = (name, cycle) =>
@@ -138,16 +147,33 @@ class PinChart {
     this.picture.setAttribute("height", String(height));
     this.picture.replaceChildren(svg("g", {}, [
       ...this.axis(height),
-      ...this.stops.map(({mark, at = 0}) => mark?.fails && line("failure", at)),
       line("cursor", this.cursor),
+      ...this.failures.map(({at}) => line("failure", at)),
+      this.failureTitle(),
       ...lanes.map((lane, i) => svg("g", {"data-pin": names[i], transform: `translate(0,${top(i)})`}, [
         svg("text", {x: 0, y: 28}, [svg("title", {}, [lane.route]), names[i],
-          svg("tspan", {class: "faint"}, [lane.isOutput ? " out" : " in"])]),
+          svg("tspan", {class: "faint"}, [` ${lane.direction}`])]),
         ...this.lane(lane),
         ...this.pins.misses.filter(miss => miss.lane === i).flatMap(miss => this.miss(miss))]))]));
     // Among more pins than fit, the one at fault must show.
     const miss = this.pins.misses.find(({from, to}) => from <= this.cursor && this.cursor <= to);
     if (miss) this.element.scrollTop = top(miss.lane + 2) - this.element.clientHeight;
+  }
+
+  /**
+   * A red text that starts beside a cycle, as far as it fits.
+   * @type {(name: string, text: string, cycle: number, y: number) => SVGElement}
+   */
+  remark(name, text, cycle, y) {
+    const x = Math.max(this.gutter, Math.min(this.edgeOf(cycle) + 6, this.width - LETTER * text.length));
+    return svg("text", {class: name, x, y}, [text]);
+  }
+
+  /** Names the failure nearest to the cursor that no band shows, since all the lanes may be green there. */
+  failureTitle() {
+    const [nearest] = this.failures.filter(({at, hasMiss}) => !hasMiss && this.meets(at, at))
+      .sort((a, b) => Math.abs(a.at - this.cursor) - Math.abs(b.at - this.cursor));
+    return nearest && this.remark("failure", nearest.title, nearest.at, AXIS + 9);
   }
 
   /** @type {(height: number) => SVGElement[]} */
@@ -174,24 +200,23 @@ class PinChart {
     const windows = inView.map(([from, to, value]) => this.box("window", [from, to ?? Infinity], 14, 20,
       `${lane.isEvent ? "A pulse" : `A change${value === null ? "" : ` to ${value}`}`} is allowed ` +
       `from ${this.moment(from)} ${to === null ? "on" : `to ${this.moment(to)}`}`));
-    const spares = changes.flatMap((change, i) => this.spare(lane, change, changes[i + 1]?.[0] ?? Infinity));
+    const spares = changes.flatMap((change, i) => this.spare(change, changes[i + 1]?.[0] ?? Infinity));
     return [...windows, ...spares, ...this.wave(lane, lane.changes[first - 1]?.[1] ?? lane.initial, changes)];
   }
 
   /**
    * The margin of an output to the nearer end of its window, with its length if there is room before the next
-   * change. A window that opens with a change on some pin has no lower bound to miss.
-   * @type {(lane: PinLane, change: PinChange, next: number) => Child[]}
+   * change. An output at a failure has none, even if the specification allowed it.
+   * @type {(change: PinChange, next: number) => Child[]}
    */
-  spare({windows}, [at, , last], next) {
-    const [first, end] = windows[countWhile(windows, ([from]) => from <= at) - 1] ?? [0, -1];
-    const isBounded = (end ?? Infinity) >= at && first > 0 &&
-      this.times[countWhile(this.times, time => time < first)] !== first;
-    const [early, late] = [isBounded ? at - first : Infinity, (last ?? Infinity) - at];
-    if (Math.min(early, late) === Infinity || this.pins.misses.some(({came}) => came === at)) return [];
+  spare([at, , first, last], next) {
+    const [early, late] = [at - (first ?? -Infinity), (last ?? Infinity) - at];
+    const isAtFault = this.pins.misses.some(({came}) => came === at) ||
+      this.failures.some(failure => failure.at === at);
+    if (Math.min(early, late) === Infinity || isAtFault) return [];
     const text = `${timeText(Math.min(early, late), this.pins.hertz)} to spare`;
     const x = this.xOf(at) + 6;
-    return [this.box("spare", early < late ? [first, at] : [at, Math.min(at + late, next)], 35, 3, text),
+    return [this.box("spare", early < late ? [at - early, at] : [at, Math.min(at + late, next)], 35, 3, text),
       x + LETTER * text.length < this.edgeOf(next) && svg("text", {class: "spare", x, y: 10}, [text])];
   }
 
@@ -222,10 +247,9 @@ class PinChart {
   /** @type {(miss: PinMiss) => Child[]} */
   miss({from, to, came, text}) {
     if (!this.meets(from, to)) return [];
-    const x = Math.max(this.gutter, Math.min(this.edgeOf(from) + 6, this.width - LETTER * text.length));
     return [this.box(came === null ? "miss silent" : "miss", [from, to], 14, 20, text),
       came !== null && this.meets(came, came) &&
         svg("circle", {class: "came", cx: this.xOf(came), cy: 24, r: 4}),
-      svg("text", {class: "miss", x, y: 10}, [text])];
+      this.remark("miss", text, from, 10)];
   }
 }

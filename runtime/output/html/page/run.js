@@ -1,5 +1,5 @@
 // What a timeline says about each stop: the locations, the values and the queries' terms.
-/* exported Run, countWhile */
+/* exported Run, countWhile, pinNames */
 
 /**
  * The number of leading items for which the test holds, in a list where no later one passes it.
@@ -13,6 +13,15 @@ function countWhile(items, test) {
     else high = middle;
   }
   return low;
+}
+
+/**
+ * The pins' names, with their devices if there are several.
+ * @type {(pins: Pins) => string[]}
+ */
+function pinNames({lanes}) {
+  const hasMany = lanes.some(({process}) => process !== lanes[0].process);
+  return lanes.map(({pin, process}) => hasMany ? `${process}.${pin}` : pin);
 }
 
 /**
@@ -69,13 +78,26 @@ class Run {
   lastStep(stop) { return this.steps[countWhile(this.steps, step => step <= stop) - 1] ?? -1; }
 
   /**
-   * The first stop whose changes are marked at this one. A mark shows those of a step in its own tick.
+   * The first stop whose changes are marked at this one. A mark shows those of a step in its own tick, or
+   * else those of the last change at the pins in that tick.
    * @param {number} stop
    */
   firstFresh(stop) {
     const step = this.lastStep(stop);
     const {mark, tick} = this.stops[stop];
-    return Math.max(1, mark && step >= 0 && this.stops[step].tick === tick ? step : stop);
+    let before = stop;
+    while (this.stops[before].mark) --before;
+    const causes = mark ? [step, before] : [];
+    return Math.max(1, causes.find(cause => cause > 0 && this.stops[cause].tick === tick) ?? stop);
+  }
+
+  /**
+   * The pin that is to blame for the fault at this stop, if there is one.
+   * @param {number} stop
+   */
+  missAt(stop) {
+    const {mark} = this.stops[stop];
+    return mark && this.timeline.pins?.misses.find(({row}) => row === mark.row);
   }
 
   /** @type {(change: ValueChange, stop: number) => string} */

@@ -73,9 +73,8 @@ class Stage {
    */
   movesAt(run, stop) {
     const {processes} = this.figures;
-    const {mark} = run.stops[stop];
-    const {pins} = run.timeline;
-    const blamed = mark?.fails && mark.query === null && pins?.lanes[pins.misses[0]?.lane];
+    const miss = run.missAt(stop);
+    const blamed = miss && run.timeline.pins?.lanes[miss.lane];
     if (blamed) return [[processes.findIndex(({name}) => name === blamed.process), -1]];
     const last = run.lastStep(stop);
     if (last >= 0) return run.stops[last].moves.map(([process, arrow]) => [process, arrow]);

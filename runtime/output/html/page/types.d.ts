@@ -48,22 +48,31 @@ interface Stop {
   terms?: [term: number, value: string][];
 }
 
-/** `last` is where the window of an output in time would have ended. */
-type PinChange = [at: number, value: number, last: number | null];
+/** `first` and `last` are the bounds of the window of an output in time, where it has them. */
+type PinChange = [at: number, value: number, first: number | null, last: number | null];
 
 interface PinLane {
   pin: string;
   process: string;
   route: string;
   isEvent: boolean;
-  isOutput: boolean;
+  direction: "in" | "out" | "inout";
   initial: number;
   changes: PinChange[];
   windows: [from: number, to: number | null, value: number | null][];
 }
 
 /** The cycles between an output and its window, or those in which it did not come. */
-interface PinMiss { lane: number; since: number; from: number; to: number; came: number | null; text: string }
+interface PinMiss {
+  lane: number;
+  /** That of its fault among the verdicts. */
+  row: number | null;
+  since: number;
+  from: number;
+  to: number;
+  came: number | null;
+  text: string;
+}
 
 /** All times are cycles since the first stop, which is in the cycle `origin`. */
 interface Pins { hertz: number; origin: number; lanes: PinLane[]; misses: PinMiss[] }

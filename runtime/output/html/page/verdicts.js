@@ -1,5 +1,5 @@
 // The tables of verdicts and of timing.
-/* global html, button, foldAway */
+/* global html, button, foldAway, pinNames */
 /* exported verdictTable, timingTables */
 
 const SIGNS = {passed: "✓", failed: "✗", open: "?"};
@@ -64,11 +64,14 @@ function timingTable(name, headings, rows) {
  * that missed their windows stand above it.
  * @type {(scenario: Scenario) => HTMLElement[]}
  */
-function timingTables({parameters, margins, figures}) {
+function timingTables({rows, parameters, margins, figures}) {
   /** @type {[State | null, ...string[]][]} */
   const bounds = [];
-  for (const {pins} of figures?.timelines ?? [])
-    pins?.misses.forEach(({lane, text}) => bounds.push(["failed", `pin ${pins.lanes[lane].pin}`, text, ""]));
+  for (const {id, state} of rows) {
+    // Several timelines may show one fault.
+    const pins = figures?.timelines.find(each => each.pins?.misses.some(({row}) => row === id))?.pins;
+    pins?.misses.forEach(({lane, text}) => bounds.push([state, `pin ${pinNames(pins)[lane]}`, text, ""]));
+  }
   margins.forEach(({title, margin, place}) => bounds.push([null, title, margin, place]));
   return [
     ...timingTable("parameters", ["Parameter", "Limit", "Worst", "Margin"],
