@@ -98,7 +98,15 @@ std::optional<Timeline> IllustrationBuilder::timeline_of(const RunReport& run, s
   options.every_cycle = false;
   options.on_step = [&](const Step& step) { recorder.add(step); };
   options.on_pins = [&](const conformance::PinRecord& record) { recorder.add(record); };
-  options.should_stop = [&](Tick now) { return recorder.is_full() || is_stopped(now); };
+  // Only the whole wait after a missed bound tells a late device from a dead one. It is at most as long as
+  // the run before it, and the conformance checker lags by a few cycles.
+  const auto is_waiting = [&](Tick now) {
+    const std::int64_t lag = prepared_.emulator.plan().settings.checker_lag();
+    return !setup.ports.empty() && std::ranges::any_of(marks, [&](const Mark& mark) {
+      return !mark.query && recorder.shows(mark, now.count) && now.count <= 2 * (mark.tick.count + 1) + lag;
+    });
+  };
+  options.should_stop = [&](Tick now) { return (recorder.is_full() && !is_waiting(now)) || is_stopped(now); };
   const RunResult result = prepared_.emulator.run(options);
   if (!result.finished && !recorder.is_full()) return {};
   return recorder.finish(result.ticks, marks, queries);

@@ -72,6 +72,17 @@ class Pins(PageTest):
             self.show(self.responder(260, level_after))
             self.assertEqual(self.hints("spare"), [["ack", "200 ns to spare"]])
 
+    def test_a_late_device_with_a_busy_pin_does_not_look_dead(self) -> None:
+        """`level` changes more often after the fault than a timeline holds."""
+        self.write("d.lua", """on("req", function() after(1900 * us, function() emit("ack") end) end)
+            local function toggle(to) set("level", to) after(10 * cycles, function() toggle(1 - to) end) end
+            toggle(0)""")
+        model = WINDOW.format(kind="broadcast chan", invariant="true", edges="").replace("<= 10", "<= 1000")
+        device = {"process": "Dut", "lua": "d.lua", "ports": [REQ, ACK, LEVEL]}
+        self.show(self.scenario(model, [device], run={"ticks": 5000}), "--no-trace", status=1)
+        self.assert_blames("ack", "900 µs late", "Dut")
+        self.assertEqual(self.browser.each(".step h3"), ["No step since tick 420"])
+
     def test_a_pulse_with_no_listener_is_red(self) -> None:
         scenario = self.responder(300, kind="chan", edges=", b -> c { guard y >= 9; sync ack?; }")
         for options in ((), ("--runs", 3, "--policy", "random")):

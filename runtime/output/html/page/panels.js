@@ -53,7 +53,8 @@ class StepPanel {
     const most = 20;
     const last = run.lastStep(stop);
     const {moves, tick} = run.stops[Math.max(last, 0)];
-    this.title.textContent = last < 0 ? "No step yet" : last === stop ? "Step" : `Last step, at tick ${tick}`;
+    this.title.textContent = last < 0 ? `No step since tick ${run.stops[0].tick}`
+      : last === stop ? "Step" : `Last step, at tick ${tick}`;
     this.list.replaceChildren(...moves.slice(0, most).map(([process, arrow, selection]) => {
       const {name, drawing: index} = this.figures.processes[process];
       const drawing = this.figures.drawings[index];
