@@ -12,6 +12,13 @@
 
 namespace taemu::testgen {
 
+bool Subject::is_input(const Edge& edge) const {
+  return edge.listens() && std::ranges::any_of(settings.ports, [&](const Port& port) {
+           return !port.from_device && !port.source &&
+                  drawn.cells[port.cell].symbol == edge.sync->channel.symbol;
+         });
+}
+
 PortId Subject::output_of(const Dependencies& dependencies, EdgeId edge) const {
   const Edge& written = drawn.edges[edge];
   PortId found;
@@ -38,46 +45,27 @@ bool is_free(const Dependencies& dependencies, const Port& port) {
          });
 }
 
+bool reads(const Dependencies& dependencies, ExprId expression, const Footprint::Cells& cells) {
+  Footprint footprint;
+  dependencies.footprints.add(footprint, expression);
+  footprint.tidy();
+  return overlap(footprint.reads, cells);
+}
+
 ClosedModel::ClosedModel(const Subject& tested, symbolic::Limits limits)
     : subject(tested), network(tested.drawn), dependencies(network), limits_(std::move(limits)) {
   limits_.symmetry = false;
-  ignore_free_outputs();
+  add_pins();
   std::vector<ExprId> committed;
   for (const ProcessId id : network.processes.ids()) {
     for (const LocationId location : network.processes[id].locations.ids()) {
-      if (network.processes[id].locations[location].kind == Location::Kind::committed)
-        committed.push_back(at(id, location));
+      Location& here = network.processes[id].locations[location];
+      if (here.kind == Location::Kind::committed) committed.push_back(at(id, location));
+      // Constants may switch an invariant off, as in `tMAX == 0 || x <= tMAX`.
+      if (here.invariant && is_never(runs_out(here.invariant, id))) here.invariant = {};
     }
   }
   none_committed_ = negation(any(committed));
-}
-
-void ClosedModel::ignore_free_outputs() {
-  Footprint::Cells free;
-  for (const Port& port : subject.settings.ports) {
-    if (is_free(dependencies, port)) free.push_back(only(port.cell));
-  }
-  if (free.empty()) return;
-  std::ranges::sort(free);
-  const auto reads_one = [&](ExprId expression) {
-    Footprint footprint;
-    dependencies.footprints.add(footprint, expression);
-    footprint.tidy();
-    return overlap(footprint.reads, free);
-  };
-  const auto relax = [&](ExprId& condition) {
-    std::vector<ExprId> conjuncts = operands_of(network, condition, BinaryOp::logical_and);
-    if (std::erase_if(conjuncts, reads_one) > 0) condition = all(conjuncts);
-  };
-  for (Edge& edge : network.edges) {
-    // A listener of a broadcast must take an edge whose guard holds, so a wider guard also loses runs.
-    is_exact_ &=
-        !reads_one(edge.update) && !(edge.listens() && network.is_broadcast(edge) && reads_one(edge.guard));
-    relax(edge.guard);
-  }
-  for (Process& process : network.processes) {
-    for (Location& location : process.locations) relax(location.invariant);
-  }
 }
 
 std::vector<symbolic::Answer> ClosedModel::search(const Network& variant,
@@ -138,6 +126,8 @@ ExprId ClosedModel::at(ProcessId process, LocationId location) {
 }
 
 ExprId ClosedModel::came_by(std::span<const EdgeId> edges) {
+  ExprId& known = came_by_[edges.front()];
+  if (known) return known;
   const Edge first = network.edges[edges.front()];
   const SymbolId symbol = network.add_stored(
       {.name = "came_by", .type = network.types.add({.range = {0, 1}}), .owner = first.process});
@@ -148,7 +138,8 @@ ExprId ClosedModel::came_by(std::span<const EdgeId> edges) {
     const ExprId sets = add(Assign{flag, add(Literal{std::ranges::count(edges, id) > 0 ? 1 : 0})});
     edge.update = edge.update ? add(Binary{BinaryOp::comma, edge.update, sets}) : sets;
   }
-  return add(Load{flag});
+  known = add(Load{flag});
+  return known;
 }
 
 ExprId ClosedModel::requested(EdgeId edge, ExprId but) {
@@ -220,7 +211,7 @@ ExprId ClosedModel::surely_enabled(EdgeId edge) {
 }
 
 ExprId ClosedModel::time_is_up(ProcessId process, LocationId location) {
-  const Location& here = network.processes[process].locations[location];
+  const Location& here = subject.drawn.processes[process].locations[location];
   const auto is_urgent = [&](EdgeId edge) { return network.is_urgent(network.edges[edge]); };
   if (here.kind != Location::Kind::ordinary || std::ranges::any_of(here.edges, is_urgent))
     return at(process, location);
@@ -245,9 +236,16 @@ ExprId ClosedModel::runs_out(ExprId invariant, ProcessId process) {
   dependencies.footprints.add(footprint, invariant);
   footprint.tidy();
   const auto is_another = [&](EdgeId edge) { return network.edges[edge].process != process; };
+  // Another process's write to an input does not wait for this invariant, so the state after it shows it.
   const bool may_change =
-      !comparisons_in(invariant).empty() || std::ranges::any_of(writers_of(footprint.reads), is_another);
+      !comparisons_in(invariant).empty() || overlap(footprint.reads, free_) ||
+      (!overlap(footprint.reads, inputs_) && std::ranges::any_of(writers_of(footprint.reads), is_another));
   return may_change ? all({}) : negation(invariant);
+}
+
+ExprId ClosedModel::is_stuck(ProcessId process, LocationId location, std::span<const EdgeId> but) {
+  return any({all({time_is_up(process, location), negation(has_way_out(process, location, but))}),
+              all({at(process, location), is_overruled(process)})});
 }
 
 ExprId ClosedModel::has_way_out(ProcessId process, LocationId location, std::span<const EdgeId> but) {
@@ -255,7 +253,8 @@ ExprId ClosedModel::has_way_out(ProcessId process, LocationId location, std::spa
   for (const EdgeId id : network.processes[process].locations[location].edges) {
     const Edge& other = network.edges[id];
     const Location& target = network.target_of(other);
-    if (other.listens() || target.kind != Location::Kind::ordinary || std::ranges::count(but, id) > 0)
+    if (other.listens() || target.kind != Location::Kind::ordinary || std::ranges::count(but, id) > 0 ||
+        reads(dependencies, subject.drawn.target_of(other).invariant, inputs_))
       continue;
     // Time must be able to pass afterwards, or the process might only run in a circle.
     std::vector<ExprId> conditions{surely_enabled(id)};

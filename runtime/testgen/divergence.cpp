@@ -57,9 +57,9 @@ class Divergence {
       ExprId differs = model_.any({gains, loses});
       if (is_conjunct(edge.guard, old) && !edge.listens()) {
         // A device that has fewer choices is still right, unless it has none left when time is up.
-        const ExprId is_stuck =
-            model_.all({loses, model_.time_is_up(edge.process, edge.source),
-                        model_.negation(model_.has_way_out(edge.process, edge.source, mutant_.edges))});
+        const ExprId is_stuck = model_.all(
+            {loses,
+             model_.any({model_.is_stuck(edge.process, edge.source, mutant_.edges), another_is_due()})});
         const auto closes = [&](ExprId comparison) {
           return !is_lower_bound(model_.bound_of(comparison).relation);
         };
@@ -70,6 +70,17 @@ class Divergence {
       }
       each.push_back(model_.all(
           {model_.requested(id, old), differs, edge.listens() ? model_.has_partner(id) : ExprId{}}));
+    }
+    return model_.any(each);
+  }
+
+  /// True wherever time runs out for another process of a specification, which may be waiting for this one.
+  ExprId another_is_due() {
+    std::vector<ExprId> each;
+    for (const ProcessId id : network_.processes.ids()) {
+      if (id == mutant_.process || !model_.subject.specifies(id)) continue;
+      for (const LocationId location : network_.processes[id].locations.ids())
+        each.push_back(model_.time_is_up(id, location));
     }
     return model_.any(each);
   }

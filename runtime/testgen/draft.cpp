@@ -40,6 +40,23 @@ std::vector<std::int32_t> initial_values(const Network& network, const State& st
   return values;
 }
 
+/// The ticks after which a specification must have taken this step; 0 if no invariant times it.
+std::int64_t time_left(Interpreter& interpreter, const Subject& subject, const Transition& transition) {
+  std::int64_t least = 0;
+  for (const EdgeId id : transition.edges) {
+    const Edge& edge = interpreter.network().edges[id];
+    const Location& source = interpreter.network().source_of(edge);
+    if (!subject.specifies(edge.process) || source.kind != Location::Kind::ordinary) return 0;
+    Instant& ends = interpreter.evaluator().stable_until;
+    ends = Instant::never();
+    interpreter.test(source.invariant);
+    if (ends == Instant::never()) continue;
+    const std::int64_t left = tick_from(ends) - tick_from(interpreter.state().now);
+    least = least == 0 ? left : std::min(least, left);
+  }
+  return least;
+}
+
 }  // namespace
 
 TestScript Draft::script(std::int64_t pause) const {
@@ -64,6 +81,12 @@ void Draft::hasten(const Network& network, std::size_t first, std::size_t last) 
     slack += std::exchange(lines[line].wait, 0);
     lines[line].joins = line > first && is_step(network, lines[line - 1]);
   }
+}
+
+Draft Draft::patient() const {
+  Draft later = *this;
+  for (const auto& [line, ticks] : too_soon) later.lines[line].wait += ticks;
+  return later;
 }
 
 void Draft::move_before_outputs(std::size_t line) {
@@ -99,12 +122,18 @@ std::optional<Draft> extended(Draft draft, const ClosedModel& model, const Netwo
   Interpreter interpreter(dependencies, witness.resolution);
   const auto own_tick = [&](Tick tick) { return tick.count * settings.resolution / witness.resolution; };
   std::int64_t last = -draft.rest;
+  std::int64_t sure_from = draft.unsure_for;
+  draft.too_soon.clear();
   const auto take = [&](Tick tick, const Transition& transition) {
     const auto add = [&](TestScript::Line line) {
       line.wait = own_tick(tick) - std::exchange(last, own_tick(tick));
+      if (!line.output && sure_from > last) draft.too_soon[draft.lines.size()] = sure_from - last;
+      sure_from = 0;
       draft.lines.push_back(std::move(line));
     };
     interpreter.set_now(instant_of(tick));
+    if (const std::int64_t left = time_left(interpreter, model.subject, transition))
+      sure_from = std::max(sure_from, own_tick(tick)) + own_tick(Tick{left}) + 1;
     const std::span<const Overwritten> changes = interpreter.fire(transition);
     if (choices.is_scripted(transition)) add({.edges = choices.edges_of(transition)});
     for (const PortId id : settings.ports.ids()) {
@@ -120,15 +149,17 @@ std::optional<Draft> extended(Draft draft, const ClosedModel& model, const Netwo
   try {
     for (const auto& [tick, transition] : witness.steps) take(tick, transition);
     interpreter.set_now(instant_of(witness.end));
-    const std::vector<Transition> next = Successors(interpreter).actions();
+    const std::vector<Transition> next =
+        goal.is_past ? std::vector<Transition>{} : Successors(interpreter).actions();
     const auto found =
         std::ranges::find_if(next, [&](const Transition& one) { return meets(model, one, goal); });
     if (found != next.end()) take(witness.end, *found);
-    if (found == next.end() && goal.kind != Goal::Kind::bit) return std::nullopt;
+    if (found == next.end() && !goal.input) return std::nullopt;
   } catch (const EvaluationError&) {
     return std::nullopt;
   }
   draft.rest = own_tick(witness.end) - last;
+  draft.unsure_for = std::max<std::int64_t>(0, sure_from - own_tick(witness.end));
   draft.state = initial_values(start, interpreter.state(), witness.resolution);
   return draft;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -18,6 +19,10 @@ struct Draft {
   /// The closed model's state there, as initial values. It is empty if no search can start from it.
   std::vector<std::int32_t> state;
   bool ends_in_timelock = false;
+  /// A device may take a hidden edge later than the witness does. These are the ticks by which a line of the
+  /// last witness may then come too soon, and the ticks after its end for which that is still open.
+  std::map<std::size_t, std::int64_t> too_soon;
+  std::int64_t unsure_for = 0;
 
   /// The script, which ends in this pause.
   TestScript script(std::int64_t pause) const;
@@ -25,6 +30,8 @@ struct Draft {
   std::optional<std::size_t> last_step(const Network& network, std::size_t first) const;
   /// Lets each step from `first` up to `last` come as soon as it can, in any order between two outputs.
   void hasten(const Network& network, std::size_t first, std::size_t last);
+  /// Lets each step wait until the hidden edges before it have surely been taken.
+  Draft patient() const;
   /// Times a line from the step before it, and no longer from the outputs between the two.
   void move_before_outputs(std::size_t line);
   /// Keeps only the lines that time a step from `first` on, each at the time that it had.

@@ -63,7 +63,9 @@ std::optional<Draft> Drafter::towards_nearest(const Draft& draft, std::span<cons
   const Network start = start_of({.draft = draft});
   const auto found = nearest_first(start, goals);
   if (found.empty()) return std::nullopt;
-  return extended(draft, model_, start, choices_, found.front().second, goals_[found.front().first]);
+  const std::optional<Draft> longer =
+      extended(draft, model_, start, choices_, found.front().second, goals_[found.front().first]);
+  return longer ? std::optional(longer->patient()) : std::nullopt;
 }
 
 bool Drafter::extend(Work& work, const Network& start, const symbolic::TimedTrace& witness,
@@ -85,6 +87,10 @@ bool Drafter::extend(Work& work, const Network& start, const symbolic::TimedTrac
   }
   // Where the device's own choice decides, a few ticks more or less do not help.
   if (!work.is_forced && !optional_.empty() && !goals_[goal].comparison) variants.resize(1);
+  if (work.is_forced && !draft->too_soon.empty()) {
+    const std::vector<Draft> patient = variants_of(draft->patient(), first, goals_[goal]);
+    variants.insert(variants.begin(), patient.begin(), patient.end());
+  }
   for (Draft& variant : variants) {
     next.trial = runner_.run(variant, variant.rest + runner_.horizon());
     if (faults_[goal].empty() && !next.trial.expected_fault) faults_[goal] = next.trial.fault;

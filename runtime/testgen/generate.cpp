@@ -41,7 +41,7 @@ class Generator {
     add_tests(/*is_forced=*/true);
     if (model_.subject.has_devices()) {
       // A device with a choice might keep out of the timelock, and so fail such a test.
-      if (own_.is_empty()) add_timelocks();
+      if (own_.is_empty() && !model_.has_free_outputs()) add_timelocks();
       add_tests(/*is_forced=*/false);
     }
     drop_redundant_tests();
@@ -243,6 +243,8 @@ class Generator {
       result.reason = "its test meets it only at some timings of the device";
     } else if (answer.witness) {
       result.reason = fault.empty() ? "the tester cannot follow the checker's witness" : fault;
+      if (fault.empty() && model_.has_free_outputs())
+        result.reason += ", which may need a change of a free output";
     } else {
       result.reason = answer.verdict ? "it may depend on a free output"
                                      : "the checker stopped, because " + answer.reason_unknown;

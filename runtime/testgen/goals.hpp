@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "runtime/results/run_result.hpp"
-#include "runtime/testgen/specification_device.hpp"
+#include "runtime/testgen/closed_model.hpp"
 
 namespace taemu::testgen {
 
@@ -29,6 +29,11 @@ struct Goal {
   std::vector<EdgeId> gates;  // a bit also counts when the input of one of these comes, and is ignored
   CellId input;
   int bit = 0;
+  bool is_past = false;  // the predicate is true after the edge, since its sender may write the data
+  // For a bit that an invariant reads, the process must be here, and past `deadline` if there is one.
+  ProcessId process;
+  LocationId location;
+  ExprId deadline;
 
   bool is_environment = false;  // the environment meets it, and no specification
 
@@ -39,36 +44,7 @@ struct Goal {
 
 /// The goals of the specifications. With no device, they are the edges of the whole model.
 std::vector<Goal> list_goals(ClosedModel& model);
-
-/// Notes the goals that a run meets, and when its devices are idle.
-class GoalWatcher final : public Watcher {
- public:
-  GoalWatcher(std::span<const Goal> goals, const Network& network, std::int64_t divider)
-      : met(goals.size()), goals_(goals), network_(network), divider_(divider) {}
-
-  void on_input(CellId channel, Interpreter& interpreter) override;
-  void on_step(std::span<const EdgeId> edges, const State& state) override;
-  void on_settled(DeviceId device, Cycle cycle, bool is_idle) override {
-    settled_.push_back({device, cycle, is_idle});
-  }
-
-  /// The first cycle from this one on in which no device owes anything.
-  std::optional<Cycle> idle_from(Cycle cycle) const;
-
-  std::vector<bool> met;  // for each goal
-
- private:
-  struct Settled {
-    DeviceId device;
-    Cycle cycle;
-    bool is_idle = false;
-  };
-
-  std::span<const Goal> goals_;
-  const Network& network_;
-  std::int64_t divider_;
-  std::vector<Settled> settled_;
-  std::vector<bool> has_entered_ = met;  // for each goal, by its `entry`
-};
+/// Adds those among them that are about variable inputs.
+void add_data_goals(ClosedModel& model, std::vector<Goal>& goals);
 
 }  // namespace taemu::testgen

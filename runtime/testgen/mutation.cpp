@@ -16,8 +16,10 @@ class Visits final : public Watcher {
   explicit Visits(const Network& network) : network_(network) {}
 
   void on_input(CellId /*channel*/, Interpreter& /*interpreter*/) override {}
+  void on_wait(Interpreter& /*interpreter*/) override {}
   void on_settled(DeviceId /*device*/, Cycle /*cycle*/, bool /*is_idle*/) override {}
-  void on_step(std::span<const EdgeId> edges, const State& /*state*/) override {
+  void on_step(std::span<const EdgeId> edges, const State& /*state*/,
+               std::span<const Overwritten> /*changes*/) override {
     for (const EdgeId id : edges) {
       if (network_.edges.ids().contains(id))
         visited_.emplace(network_.edges[id].process, network_.edges[id].target);

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "model/network/operands.hpp"
+
 namespace taemu::testgen {
 namespace {
 
@@ -54,9 +56,12 @@ class ChoiceProver {
     for (;;) {
       const Goals& needed = needed_among(avoided);
       if (needed.empty()) return accept(avoided);
-      // One way out of a location may be enough.
+      // One way out of a location may be enough, and a loop is the least likely to be one.
+      std::vector in_order(needed.begin(), needed.end());
+      std::ranges::stable_partition(
+          in_order, [&](std::size_t one) { return edge_of(one).source != edge_of(one).target; });
       std::set<Location> served;
-      for (const std::size_t other : needed) {
+      for (const std::size_t other : in_order) {
         if (other != goal && served.insert(source_of(other)).second) avoided.erase(other);
       }
       if (needed.contains(goal) && !served.contains(source_of(goal))) return;
@@ -68,12 +73,8 @@ class ChoiceProver {
     const auto [known, is_new] = needed_.try_emplace(avoided);
     if (!is_new) return known->second;
     const std::vector<EdgeId> edges = edges_of(avoided);
-    const auto is_stuck = [&](ProcessId process, LocationId location) {
-      return model_.all({model_.time_is_up(process, location),
-                         model_.negation(model_.has_way_out(process, location, edges))});
-    };
     known->second = reachable(avoided, avoided, [&](std::size_t goal) {
-      return is_stuck(edge_of(goal).process, edge_of(goal).source);
+      return model_.is_stuck(edge_of(goal).process, edge_of(goal).source, edges);
     });
     if (!known->second.empty()) return known->second;
     known->second = reachable(avoided, avoided, [&](std::size_t goal) {
@@ -81,7 +82,7 @@ class ChoiceProver {
       for (const ProcessId id : network_.processes.ids()) {
         if (id == edge_of(goal).process || !model_.subject.specifies(id)) continue;
         for (const LocationId location : network_.processes[id].locations.ids())
-          others.push_back(is_stuck(id, location));
+          others.push_back(model_.is_stuck(id, location, edges));
       }
       return model_.all({model_.at(edge_of(goal).process, edge_of(goal).source), model_.any(others)});
     });
@@ -207,9 +208,21 @@ std::vector<Requirement> without_own_values(const ClosedModel& model, std::span<
   with_copies.tidy();
   const Footprints footprints(model.subject.wired);
   std::vector<Requirement> kept;
-  std::ranges::copy_if(requirements, std::back_inserter(kept), [&](const Requirement& requirement) {
-    return !overlap(footprint_of(footprints, requirement.query).reads, with_copies.writes);
-  });
+  const auto keep = [&](const Requirement& requirement) {
+    if (overlap(footprint_of(footprints, requirement.query).reads, with_copies.writes)) return false;
+    kept.push_back(requirement);
+    return true;
+  };
+  for (const Requirement& requirement : requirements) {
+    const auto* form = std::get_if<Reachability>(&requirement.query.form);
+    if (keep(requirement) || form == nullptr || !form->universal || requirement.expect != Verdict::satisfied)
+      continue;
+    for (const ExprId conjunct : operands_of(model.subject.wired, form->predicate, BinaryOp::logical_and)) {
+      Requirement part = requirement;
+      part.query.form = Reachability{.universal = true, .predicate = conjunct};
+      keep(part);
+    }
+  }
   return kept;
 }
 

@@ -15,8 +15,8 @@ struct OwnChoices {
 
 OwnChoices find_own_choices(ClosedModel& model, std::span<const Goal> goals);
 
-/// The requirements that a specification, run as the device, can be held to. The others are about the values
-/// that a device chooses, so they ask more of it than its specification does.
+/// The requirements, or their conjuncts, that a specification run as the device can be held to. The others
+/// are about the values that a device chooses, so they ask more of it than its specification does.
 std::vector<Requirement> without_own_values(const ClosedModel& model, std::span<const Goal> goals,
                                             const OwnChoices& own, std::span<const Requirement> requirements);
 

@@ -4,57 +4,17 @@
 #include <map>
 #include <set>
 
-#include "frontend/scenario/wiring/network_editor.hpp"
 #include "model/semantics/successors.hpp"
+#include "runtime/testgen/open_specification.hpp"
 #include "runtime/testgen/specification_pins.hpp"
 
 namespace taemu::testgen {
-
-struct SpecificationDevices::Open {
-  Open(const Network& whole, Settings settings, DeviceId id)
-      : device(id), processes(settings.wiring.devices[id].processes) {
-    network = with_only(whole, [&](ProcessId process) { return std::ranges::count(processes, process) > 0; });
-    const Sources no_files;
-    NetworkEditor editor(no_files, network, settings);
-    pins = editor.add_process("Pins", "wired");
-    pulsed = editor.add_variable(pins, "pulsed", {-1, settings.ports.next().index}, -1);
-    std::vector<Edge> edges;
-    for (const PortId port : settings.ports.ids()) {
-      const Port& pin = settings.ports[port];
-      if (pin.device != id || pin.is_drive) continue;
-      ports.push_back(port);
-      if (!pin.is_event || (pin.from_device && is_heard(pin.cell))) continue;
-      edges.push_back({.source = LocationId(0),
-                       .target = LocationId(0),
-                       .guard = pin.from_device
-                                    ? ExprId{}
-                                    : editor.compare(editor.load(pulsed), BinaryOp::equal, port.index),
-                       .sync = Sync{network.place_of(pin.cell), !pin.from_device}});
-    }
-    network.complete(pins, LocationId(0), std::move(edges));
-    dependencies.emplace(network);
-  }
-
-  bool is_heard(CellId channel) const {
-    return std::ranges::any_of(network.edges, [&](const Edge& edge) {
-      return edge.listens() && edge.sync->channel.symbol == network.cells[channel].symbol;
-    });
-  }
-
-  DeviceId device;
-  std::vector<ProcessId> processes;
-  std::vector<PortId> ports;
-  Network network;
-  ProcessId pins;
-  CellId pulsed;  // the input port on which `pins` is to send
-  std::optional<Dependencies> dependencies;
-};
 
 namespace {
 
 class SpecificationDevice final : public Device {
  public:
-  SpecificationDevice(const SpecificationDevices::Open& open, const Quirks& quirks, const Settings& settings,
+  SpecificationDevice(const OpenSpecification& open, const Quirks& quirks, const Settings& settings,
                       std::int64_t divider, Timing timing, Watcher* watcher)
       : open_(open),
         quirks_(quirks),
@@ -71,6 +31,7 @@ class SpecificationDevice final : public Device {
       is_wired_ |= settings.wiring.is_wired(port);
       if (is_free(*open.dependencies, port)) {
         free_.push_back(pin);
+        if (port.line && !settings.wiring.lines[port.line].drives.empty()) driven_.insert(pin);
       } else if (port.line && port.from_device) {
         lines_.push_back(pin);
       }
@@ -142,13 +103,14 @@ class SpecificationDevice final : public Device {
         if (!port_at(position).is_event && std::ranges::count(lines_, position) == 0)
           write(port_at(position).cell, now_.pins.value(position));
       }
-      if (watcher_ != nullptr) watcher_->on_step({}, interpreter_.state());
+      if (watcher_ != nullptr) watcher_->on_step({}, interpreter_.state(), {});
     };
     for (const std::size_t position : changed) {
       if (!port_at(position).is_event || now_.pins.value(position) == 0) continue;
       if (interpreter_.in_committed_location()) settle(cycle);
       // The guard of a receiving edge reads the inputs from before the cycle.
       std::optional<Transition> input = find_input(position);
+      if (!input && port_at(position).proxy && get_ready(position, cycle)) input = find_input(position);
       if (!input && is_wired_) {
         // It may be the answer to an output that is still to be given in this cycle.
         settle(cycle);
@@ -158,13 +120,19 @@ class SpecificationDevice final : public Device {
       if (input) take(*input, cycle);
     }
     write_levels();
+    if (watcher_ != nullptr) watcher_->on_wait(interpreter_);
     settle(cycle);
-    if (watcher_ != nullptr)
-      watcher_->on_settled(open_.device, std::max(cycle, now_.pins.last_output()), !is_bounded());
+    if (watcher_ == nullptr) return;
+    watcher_->on_wait(interpreter_);
+    watcher_->on_settled(open_.device, std::max(cycle, now_.pins.last_output()), !is_bounded());
   }
 
   std::optional<Transition> find_input(std::size_t position) {
     if (watcher_ != nullptr) watcher_->on_input(port_at(position).cell, interpreter_);
+    return reception(position);
+  }
+
+  std::optional<Transition> reception(std::size_t position) {
     write(open_.pulsed, open_.ports[position].index);
     std::vector<Transition> found = in_order(successors_.actions());
     write(open_.pulsed, -1);
@@ -172,6 +140,29 @@ class SpecificationDevice final : public Device {
       return open_.network.edges[one.edges.front()].process != open_.pins || one.edges.size() == 1;
     });
     return found.empty() ? std::nullopt : std::optional(found.front());
+  }
+
+  /// The tester sends on a binary channel that can be received after hidden steps. Takes those, if it finds
+  /// them.
+  bool get_ready(std::size_t position, Cycle cycle) {
+    constexpr std::size_t max_states = 256;
+    std::vector<std::pair<State, std::vector<Transition>>> reached{{interpreter_.state(), {}}};
+    std::vector<Transition> way;
+    for (std::size_t i = 0; i < std::min(reached.size(), max_states) && way.empty(); ++i) {
+      interpreter_.assume(reached[i].first);
+      for (const Transition& step : in_order(successors_.actions())) {
+        if (!outputs_of(step).empty()) continue;
+        interpreter_.assume(reached[i].first);
+        interpreter_.fire(step);
+        std::vector<Transition> steps = reached[i].second;
+        steps.push_back(step);
+        if (way.empty() && reception(position)) way = steps;
+        reached.emplace_back(interpreter_.state(), std::move(steps));
+      }
+    }
+    interpreter_.assume(reached.front().first);
+    for (const Transition& step : way) take(step, cycle);
+    return !way.empty();
   }
 
   /// Sorts transitions so that the one that this device likes best is first.
@@ -196,8 +187,13 @@ class SpecificationDevice final : public Device {
       now_.wake = Cycle::never();
       if (follow_lines()) continue;
       const std::optional<Transition> step = choose(cycle);
-      if (!step) break;
-      take(*step, cycle);
+      if (step) {
+        take(*step, cycle);
+        continue;
+      }
+      const std::int64_t broken = broken_invariants();
+      if (broken == 0 || !set_free_output(cycle, /*must=*/true, [&] { return broken_invariants() < broken; }))
+        break;
     }
     // `must_move` looks a cycle ahead.
     now_.wake = std::clamp(Cycle{tick_from(interpreter_.evaluator().stable_until).count - 1}, cycle + 1,
@@ -230,8 +226,8 @@ class SpecificationDevice final : public Device {
     for (const Transition& step : in_order(successors_.actions())) {
       const std::vector<std::int32_t> values = lines_after(step);
       if (differences([&](std::size_t i) { return values[i]; }) >= before) continue;
-      interpreter_.fire(step);
-      if (watcher_ != nullptr) watcher_->on_step(step.edges, interpreter_.state());
+      const std::span<const Overwritten> changes = interpreter_.fire(step);
+      if (watcher_ != nullptr) watcher_->on_step(step.edges, interpreter_.state(), changes);
       return true;
     }
     return false;
@@ -250,7 +246,7 @@ class SpecificationDevice final : public Device {
   std::optional<Transition> choose(Cycle cycle) {
     const bool must = must_move();
     if (is_latest_ && !must) return std::nullopt;
-    std::vector<Transition> steps = in_order(own_steps(cycle));
+    std::vector<Transition> steps = in_order(own_steps(cycle, must));
     std::erase_if(steps, [&](const Transition& step) { return is_held_down(step); });
     for (const Transition& step : steps) {
       Pace& pace = now_.paces[step.edges.front()];
@@ -262,53 +258,89 @@ class SpecificationDevice final : public Device {
     const auto best = std::ranges::min_element(steps, {}, allowed_from);
     if (best == steps.end()) return std::nullopt;
     if (must || allowed_from(*best) == cycle) return *best;
-    now_.wake = allowed_from(*best);
+    now_.wake = std::min(now_.wake, allowed_from(*best));
     return std::nullopt;
+  }
+
+  /// The pins on which a step may give an output.
+  std::vector<std::size_t> outputs_of(const Transition& step) const {
+    std::vector<std::size_t> outputs;
+    for (std::size_t i = 0; i < now_.pins.size(); ++i) {
+      const auto writes_it = [&](EdgeId edge) {
+        return overlap(open_.dependencies->updates[edge].writes, {only(port_at(i).cell)});
+      };
+      if (port_at(i).cell == step.channel || std::ranges::any_of(step.edges, writes_it)) outputs.push_back(i);
+    }
+    return outputs;
   }
 
   /// The first cycle in which the step's outputs would not have to wait for earlier ones on their pins.
   Cycle pins_free_for(const Transition& step) const {
     Cycle cycle;
-    for (std::size_t i = 0; i < now_.pins.size(); ++i) {
-      const auto writes_it = [&](EdgeId edge) {
-        return overlap(open_.dependencies->updates[edge].writes, {only(port_at(i).cell)});
-      };
-      if (port_at(i).cell == step.channel || std::ranges::any_of(step.edges, writes_it))
-        cycle = std::max(cycle, now_.pins.free_from(i) - latency_);
-    }
+    for (const std::size_t pin : outputs_of(step))
+      cycle = std::max(cycle, now_.pins.free_from(pin) - latency_);
     return cycle;
   }
 
   /// True if time cannot pass, or if the device would then have no step left to end its wait with.
   bool must_move() {
-    if (!successors_.allows_delay(instants_per_tick)) return true;
+    if (!successors_.allows_delay(instants_per_tick) || broken_invariants() > 0) return true;
     if (!is_bounded() || successors_.actions(1).empty()) return false;
     const TimeShift shift(interpreter_, interpreter_.state().now + instants_per_tick);
     return successors_.deadlocked();
   }
 
   bool is_bounded() const {
-    return std::ranges::any_of(open_.processes, [&](ProcessId process) {
+    return !pin_invariants().empty() || std::ranges::any_of(open_.processes, [&](ProcessId process) {
       const Location& here = interpreter_.location(process);
       return here.invariant || here.kind != Location::Kind::ordinary;
     });
   }
 
-  /// The steps that are enabled. If there is none, it looks for a value of a free output that enables one.
-  std::vector<Transition> own_steps(Cycle cycle) {
-    std::vector<Transition> steps = successors_.actions();
-    for (auto position = free_.begin(); steps.empty() && position != free_.end(); ++position) {
-      const CellId cell = port_at(*position).cell;
+  /// The invariants on pins in the current locations.
+  std::vector<ExprId> pin_invariants() const {
+    std::vector<ExprId> found;
+    for (const auto& [where, conjuncts] : open_.pin_invariants) {
+      if (interpreter_.state().location(open_.network.processes[where.first]) == where.second)
+        std::ranges::copy(conjuncts, std::back_inserter(found));
+    }
+    return found;
+  }
+
+  /// How many of them would not hold until the next cycle.
+  std::int64_t broken_invariants() {
+    return std::ranges::count_if(pin_invariants(), [&](ExprId conjunct) {
+      return interpreter_.test_after(instants_per_tick, conjunct) == Truth::no;
+    });
+  }
+
+  /// Gives a free output a value with which `helps` is true, if it finds one.
+  bool set_free_output(Cycle cycle, bool must, const auto& helps) {
+    for (const std::size_t position : free_) {
+      if (!must && driven_.contains(position)) continue;
+      // A second change in one cycle would hide the first.
+      if (now_.pins.free_from(position) > cycle) {
+        now_.wake = std::min(now_.wake, now_.pins.free_from(position));
+        continue;
+      }
+      const CellId cell = port_at(position).cell;
       const std::int32_t before = interpreter_.state().value(cell);
       for (const std::int32_t value : likely_values(cell)) {
         write(cell, value);
-        steps = successors_.actions();
-        if (!steps.empty()) break;
+        if (!now_.pins.can_give(position, value) || !helps()) continue;
+        now_.pins.give_at_once(position, value, cycle);
+        return true;
       }
-      if (steps.empty()) write(cell, before);
-      if (!steps.empty()) now_.pins.give_at_once(*position, interpreter_.state().value(cell), cycle);
+      write(cell, before);
     }
-    return steps;
+    return false;
+  }
+
+  /// The steps that are enabled. If there is none, it looks for a value of a free output that enables one.
+  std::vector<Transition> own_steps(Cycle cycle, bool must) {
+    if (successors_.actions(1).empty())
+      set_free_output(cycle, must, [&] { return !successors_.actions(1).empty(); });
+    return successors_.actions();
   }
 
   /// The lowest values of a variable, and those that other variables have.
@@ -340,10 +372,10 @@ class SpecificationDevice final : public Device {
           now_.pins.give(i, port.is_event ? 1 : interpreter_.state().value(port.cell), cycle + latency_);
       }
     }
-    if (watcher_ != nullptr) watcher_->on_step(transition.edges, interpreter_.state());
+    if (watcher_ != nullptr) watcher_->on_step(transition.edges, interpreter_.state(), changes);
   }
 
-  const SpecificationDevices::Open& open_;
+  const OpenSpecification& open_;
   const Quirks& quirks_;
   std::int64_t unit_;  // in cycles
   bool is_latest_;
@@ -353,6 +385,7 @@ class SpecificationDevice final : public Device {
   Successors successors_;
   // Positions among the pins.
   std::vector<std::size_t> free_;
+  std::set<std::size_t> driven_;    // the free lines that the environment drives
   std::vector<std::size_t> lines_;  // those that the specification writes
   bool is_wired_ = false;
   Progress now_;
@@ -373,7 +406,7 @@ std::vector<Timing> timings_of(const Wiring& wiring) {
 SpecificationDevices::SpecificationDevices(const Network& network, const Settings& settings, Quirks quirks)
     : quirks_(std::move(quirks)) {
   for (const DeviceId device : settings.wiring.devices.ids())
-    devices_.push_back(std::make_unique<Open>(network, settings, device));
+    devices_.push_back(std::make_unique<OpenSpecification>(network, settings, device));
 }
 
 SpecificationDevices::~SpecificationDevices() = default;

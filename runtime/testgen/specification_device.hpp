@@ -33,10 +33,15 @@ class Watcher {
   /// Called before an input is taken or ignored.
   virtual void on_input(CellId channel, Interpreter& interpreter) = 0;
   /// Called after each transition, and with no edges after a variable pin has changed.
-  virtual void on_step(std::span<const EdgeId> edges, const State& state) = 0;
+  virtual void on_step(std::span<const EdgeId> edges, const State& state,
+                       std::span<const Overwritten> changes) = 0;
+  /// Called before and after the device's own steps of a cycle.
+  virtual void on_wait(Interpreter& interpreter) = 0;
   /// Called when the device has done all that it does in this cycle. It is idle if it owes nothing.
   virtual void on_settled(DeviceId device, Cycle cycle, bool is_idle) = 0;
 };
+
+struct OpenSpecification;
 
 /// Runs the specifications of a network, or of a mutant of it, in the place of their devices.
 class SpecificationDevices {
@@ -47,11 +52,8 @@ class SpecificationDevices {
   /// This object, the settings and the watcher must outlive the result. The watcher may be null.
   StartDevice starter(const Settings& settings, std::int64_t divider, Timing timing, Watcher* watcher) const;
 
-  /// One device's specification, with a process that stands for its pins.
-  struct Open;
-
  private:
-  std::vector<std::unique_ptr<Open>> devices_;
+  std::vector<std::unique_ptr<OpenSpecification>> devices_;
   Quirks quirks_;
 };
 

@@ -47,7 +47,6 @@ bool SpecificationPins::can_give(std::size_t pin, std::int64_t value) const {
 void SpecificationPins::give(std::size_t pin, std::int64_t value, Cycle earliest) {
   last_output_ = std::max({earliest, last_output_, pins_[pin].free_from});
   give_at_once(pin, value, last_output_);
-  pins_[pin].free_from = last_output_ + 1;
   if (!port(pin).is_event) return;
   changes_.insert({last_output_ + port(pin).pulse, {pin, 0}});
   pins_[pin].free_from = last_output_ + port(pin).pulse + 1;
@@ -56,6 +55,7 @@ void SpecificationPins::give(std::size_t pin, std::int64_t value, Cycle earliest
 void SpecificationPins::give_at_once(std::size_t pin, std::int64_t value, Cycle cycle) {
   changes_.insert({cycle, {pin, value}});
   pins_[pin].last_given = value;
+  pins_[pin].free_from = cycle + 1;
 }
 
 bool SpecificationPins::advance(Cycle cycle) {

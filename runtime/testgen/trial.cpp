@@ -4,6 +4,7 @@
 
 #include "model/network/estimate.hpp"
 #include "model/network/walk.hpp"
+#include "runtime/testgen/goal_watcher.hpp"
 #include "runtime/testgen/mutants.hpp"
 
 namespace taemu::testgen {
@@ -87,7 +88,11 @@ Trial TrialRunner::run(const Draft& draft, std::int64_t pause) {
   }
   if (everywhere->empty()) return trial;
   const Setback& first = everywhere->front();
-  if (first.room && *first.room < pause) return run(draft, *first.room);
+  if (first.room && *first.room < pause) {
+    Trial shorter = run(draft, *first.room);
+    if (!shorter.busy_for || *shorter.busy_for > *first.room) shorter.cut_by = first.message;
+    return shorter;
+  }
   trial.fault = "its test fails with a right device: " + first.message;
   return trial;
 }
@@ -137,9 +142,11 @@ std::vector<TrialRunner::Setback> TrialRunner::add_run(Trial& trial, Timing timi
     if (fault != nullptr && !subject_.has_devices() && start &&
         (fault->kind == Fault::Kind::timelock || fault->kind == Fault::Kind::evaluation))
       continue;
-    setbacks.push_back(
-        {failure, fault != nullptr ? fault->message : failure.title,
-         start && failure.tick > *start ? std::optional(failure.tick - *start - 1) : std::nullopt});
+    // Where the specification fails as its own device, a shorter pause would only hide a real device's fault.
+    const bool is_own = fault != nullptr && fault->kind == Fault::Kind::conformance && result.violation;
+    setbacks.push_back({failure, fault != nullptr ? fault->message : failure.title,
+                        start && failure.tick > *start && !is_own ? std::optional(failure.tick - *start - 1)
+                                                                  : std::nullopt});
   }
   return setbacks;
 }

@@ -7,6 +7,7 @@
 #include "runtime/engines/emulator.hpp"
 #include "runtime/testgen/draft.hpp"
 #include "runtime/testgen/failure.hpp"
+#include "runtime/testgen/specification_device.hpp"
 
 namespace taemu::testgen {
 
@@ -16,6 +17,7 @@ struct Trial {
   std::int64_t ticks = 0;   // the limit of its runs
   std::string fault;        // why a right device would fail it; empty if none does
   bool is_stopped = false;  // by the user, or the time limit
+  std::string cut_by;       // the failure before which it ends, although a device still owes something
   std::optional<Fault::Kind> expected_fault;
   bool always_ends = true;   // the script comes to its end at every timing
   std::vector<bool> always;  // the goals that are met at every timing

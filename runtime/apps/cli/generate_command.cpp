@@ -91,6 +91,15 @@ std::string suite_summary(const testgen::Suite& suite, const std::string& name, 
                              counted(timelocks, "test") + (timelocks == 1 ? " ends" : " end")),
                  output::Style::yellow);
   }
+  const auto is_cut = [](const testgen::GeneratedTest& test) { return !test.trial.cut_by.empty(); };
+  if (const auto cut = std::ranges::count_if(suite.tests, is_cut); cut > 0) {
+    writer.field(
+        "warning",
+        fmt::format("{} while the specification still owes something, since the model would then fail: {}",
+                    counted(cut, "test") + (cut == 1 ? " ends" : " end"),
+                    one_line(std::ranges::find_if(suite.tests, is_cut)->trial.cut_by)),
+        output::Style::yellow);
+  }
   add_goals(writer, suite, GoalResult::Status::unreachable, "Proved unreachable:");
   add_goals(writer, suite, GoalResult::Status::own_choice, "Proved to be the device's own choice:");
   add_goals(writer, suite, GoalResult::Status::unknown, "Unknown:");

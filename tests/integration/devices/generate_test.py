@@ -57,7 +57,7 @@ def pair(declarations, states, edges, *sends):
 class SuiteTest(RigTest):
     def command(self, *arguments, status=0):
         done = call(*arguments)
-        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        self.assertIn(done.returncode, (0, 1) if status is None else (status,), done.stdout + done.stderr)
         return " ".join((done.stdout + done.stderr).split())
 
     def generate(self, file, *options, status=0):
@@ -66,6 +66,15 @@ class SuiteTest(RigTest):
 
     def run_suite(self, status):
         return self.command(self.suite, "--no-trace", status=status)
+
+    def check_suite(self, model, pins, right, *wrong, **keys):
+        said = self.generate(self.scenario(model, self.device(right, pins), **keys))
+        self.run_suite(0)
+        for script in wrong:
+            with self.subTest(script):
+                self.device(script, pins)
+                self.run_suite(1)
+        return said
 
 
 @needs_plugin
@@ -140,15 +149,6 @@ class Generate(SuiteTest):
         self.run_suite(0)
         self.device("", "req? ack! nak!")
         self.run_suite(1)
-
-    def check_suite(self, model, pins, right, *wrong, **keys):
-        said = self.generate(self.scenario(model, self.device(right, pins), **keys))
-        self.run_suite(0)
-        for script in wrong:
-            with self.subTest(script):
-                self.device(script, pins)
-                self.run_suite(1)
-        return said
 
     def test_stored_data_is_read_back(self):
         model = pair("int[0,15] d, q, r; broadcast chan wr, rd, ack;", "idle, busy { x <= 10 }",
