@@ -13,6 +13,12 @@ Builder::Builder() {
   constant(1);
 }
 
+void Builder::charge(const std::string& part, const std::string& detail) {
+  CauseId& known = causes_[{part, detail}];
+  if (!known) known = circuit_.causes.add({part, detail});
+  cause_ = known;
+}
+
 NodeId Builder::constant(std::int64_t value) { return add(constant_node(value)); }
 
 NodeId Builder::input(Net net, Bounds bounds) {
@@ -74,7 +80,9 @@ NodeId Builder::choose(std::span<const Arm> arms, NodeId otherwise) {
 NodeId Builder::add(const Node& node) {
   const Folded folded = fold(circuit_, node);
   if (const auto* known = std::get_if<NodeId>(&folded)) return *known;
-  return index_.add(circuit_, std::get<Node>(folded));
+  Node made = std::get<Node>(folded);
+  made.cause = cause_;
+  return index_.add(circuit_, made);
 }
 
 NodeId Builder::tree(Op op, std::vector<NodeId> bits, NodeId neutral) {

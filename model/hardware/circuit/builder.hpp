@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 
 #include "model/hardware/circuit/node_index.hpp"
@@ -21,6 +22,9 @@ class Builder {
   Circuit& circuit() { return circuit_; }
   Bounds bounds(NodeId node) const { return circuit_.nodes[node].bounds; }
   bool is_constant(NodeId node) const { return circuit_.is_constant(node); }
+
+  /// Gives the nodes from now on this cause.
+  void charge(const std::string& part, const std::string& detail = {});
 
   static constexpr NodeId zero{0};
   static constexpr NodeId one{1};
@@ -58,6 +62,8 @@ class Builder {
 
   Circuit circuit_;
   NodeIndex index_;
+  std::map<std::pair<std::string, std::string>, CauseId> causes_;
+  CauseId cause_;
 };
 
 }  // namespace taemu::hardware

@@ -16,6 +16,7 @@ namespace taemu::hardware {
 using NodeId = Id<struct NodeTag>;
 using NetId = Id<struct NetTag>;
 using UnitId = Id<struct UnitTag>;
+using CauseId = Id<struct CauseTag>;
 
 /// The range of a node's values, from `low` to `high` inclusive.
 struct Bounds {
@@ -69,10 +70,19 @@ struct Node {
   std::array<NodeId, 3> operands;  // the unused ones are none
   std::int64_t value = 0;          // of a constant or a slice; the net of an input, a register or a wire
   Bounds bounds;
+  CauseId cause;  // of the first that needed it; it takes no part in comparisons
 
   bool has_net() const { return op == Op::input || op == Op::stored || op == Op::wire; }
   NetId net() const { return NetId(value); }
-  bool operator==(const Node&) const = default;
+  bool operator==(const Node& other) const {
+    return op == other.op && operands == other.operands && value == other.value && bounds == other.bounds;
+  }
+};
+
+/// What some logic was built for, in the model's terms.
+struct Cause {
+  std::string part;    // such as a process
+  std::string detail;  // such as one of its edges; may be empty
 };
 
 /// A named input, register or wire. The texts come from the model, and the printers make them legal HDL.
@@ -120,12 +130,14 @@ struct Tap {
     nap,
     monitor,
     pin,
+    selection,  // which of the `count` edges has its `ack` high; 0 if none has
   };
 
   Kind kind{};
   std::int32_t index = 0;  // of the cell, comparator, edge, process, query or port
   NodeId node;             // a net or a constant
   std::string meaning;
+  std::int32_t count = 1;  // of the edges from `index` on, which the hardware has as one
 };
 
 /// A whole design: its dataflow graph, its named nets and modules, and its ports.
@@ -135,6 +147,7 @@ struct Circuit {
   Table<NodeId, Node> nodes;  // operands come first; only `Net::next` points ahead
   Table<NetId, Net> nets;
   Table<UnitId, Unit> units;
+  Table<CauseId, Cause> causes;
   std::vector<NodeId> inputs;
   std::vector<Output> outputs;
   std::vector<Tap> taps;

@@ -60,8 +60,10 @@ Circuit propagate_constants(const Circuit& circuit) {
   const Known known = find_constants(circuit);
   return rewrite(circuit, [&](Circuit& copy, const Node& node, NodeId original) {
     const Folded folded = known[original] ? constant_node(*known[original]) : fold(copy, node);
-    const auto* existing = std::get_if<NodeId>(&folded);
-    return existing != nullptr ? *existing : copy.nodes.add(std::get<Node>(folded));
+    if (const auto* existing = std::get_if<NodeId>(&folded)) return *existing;
+    Node made = std::get<Node>(folded);
+    made.cause = node.cause;
+    return copy.nodes.add(made);
   });
 }
 

@@ -25,9 +25,12 @@ class Broadcast {
       const Listener& listener = listeners_[i];
       const bool chooses = listener.max_at_once > 1;
       if (chooses) choosers_.push_back(i);
-      orders_.push_back(chooses && random ? Order(context_, listener.hears, generators.draw(listener.process),
-                                                  Draw::listening_edge_bit)
-                                          : Order(context_));
+      std::vector<Alternative> edges;
+      for (std::size_t k = 0; k < listener.edges.size(); ++k)
+        edges.push_back({listener.hears[k], 1, context_.network.edges[listener.edges[k]].source.index});
+      orders_.emplace_back(context_, std::move(edges),
+                           chooses && random ? generators.draw(listener.process) : NodeId(),
+                           Draw::listening_edge_bit);
       firsts_.push_back(chooses ? orders_.back().first(listener.hears) : listener.hears);
     }
     Speculation first = attempt(named(firsts_, " first"));

@@ -21,8 +21,9 @@ class CandidateBuilder {
   CandidateSet find() && {
     for (const EdgeId edge : network_.edges.ids()) {
       result_.by_owner_edge.add({});
-      if (!network_.edges[edge].listens()) add_candidates(edge);
+      if (!network_.edges[edge].listens() && context_.weight(edge) > 0) add_candidates(edge);
     }
+    context_.charge("the arbiter");
     respect_committed();
     if (network_.has_priorities) respect_priorities();
     for (const ProcessId process : network_.processes.ids()) {
@@ -38,6 +39,7 @@ class CandidateBuilder {
   void add_candidates(EdgeId id) {
     const Edge& edge = network_.edges[id];
     const NodeId req = port(id).req;
+    context_.charge(id);
     if (!edge.sync) {
       // An edge that changes nothing is never offered, but it may block those of a lower priority.
       if (!edge.changes_nothing() || network_.has_priorities)

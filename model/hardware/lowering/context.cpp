@@ -9,8 +9,18 @@
 
 namespace taemu::hardware {
 
-LoweringContext::LoweringContext(const LoweringInput& wanted)
-    : lowering_input(wanted), plan(wanted.plan), network(plan.network) {
+LoweringContext::LoweringContext(const LoweringInput& wanted, Selections merged)
+    : lowering_input(wanted),
+      plan(wanted.plan),
+      network(plan.network),
+      selections(std::move(merged)),
+      weights_(network.edges.size(), 1) {
+  for (const auto& [first, selection] : selections) {
+    for (std::int32_t i = 0; i < selection.count; ++i) weights_[first + i] = i == 0 ? selection.count : 0;
+  }
+  // A counter that stops past its last bound compares as a stamp does. The rounds keep their COMPARE stage.
+  if (wanted.for_board)
+    counters_.emplace(network, Settings{.resolution = plan.settings.resolution, .timers = Timers::narrow});
   Table<UnitId, Unit>& units = circuit().units;
   units.add({"tester", "The whole tester"});
   timebase = units.add({"timebase", "The divider, the stages of a round, and the count of ticks"});
@@ -22,6 +32,16 @@ LoweringContext::LoweringContext(const LoweringInput& wanted)
   }
   arbiter = units.add({"arbiter", "Answers req with ack during FIRE, and raises the faults"});
   monitors = units.add({"monitors", "A sticky bit for each query"});
+}
+
+void LoweringContext::select(EdgeId first, NodeId index) {
+  for (const auto& [literal, values] : selections.at(first).literals)
+    selected[literal] = look_up(*this, values, index);
+}
+
+void LoweringContext::charge(ProcessId process, const std::string& detail) {
+  const Process& automaton = network.processes[process];
+  charge(fmt::format("the process {} ({})", automaton.name, place_of(automaton.origin)), detail);
 }
 
 NodeId LoweringContext::tap(Tap::Kind kind, std::int32_t index, NodeId node, std::string meaning) {
@@ -62,16 +82,18 @@ void LoweringContext::name_edges(const Process& process) {
   const auto route = [&](const Edge& edge) {
     return network.source_of(edge).name + " to " + network.target_of(edge).name;
   };
-  const auto plain = [&](const Edge& edge) {
-    if (!edge.sync) return route(edge) + " " + edge.selection;
+  const auto values = [&](EdgeId id) { return weight(id) == 1 ? network.edges[id].selection : ""; };
+  const auto plain = [&](EdgeId id) {
+    const Edge& edge = network.edges[id];
+    if (!edge.sync) return route(edge) + " " + values(id);
     return text_of(network, edge.sync->channel) + (edge.sync->sends ? " send" : " recv");
   };
   std::map<std::string, int> uses;
-  for (const EdgeId id : process.edges) ++uses[plain(network.edges[id])];
+  for (const EdgeId id : process.edges) uses[plain(id)] += weight(id) > 0 ? 1 : 0;
   for (const EdgeId id : process.edges) {
     const Edge& edge = network.edges[id];
-    const bool ambiguous = edge.sync && uses[plain(edge)] > 1;
-    edge_names_.add(ambiguous ? route(edge) + " " + edge.selection + " " + plain(edge) : plain(edge));
+    const bool ambiguous = edge.sync && uses[plain(id)] > 1;
+    edge_names_.add(ambiguous ? route(edge) + " " + values(id) + " " + plain(id) : plain(id));
   }
 }
 
@@ -80,7 +102,9 @@ std::string LoweringContext::name_of(EdgeId edge, bool qualified) const {
 }
 
 std::string LoweringContext::describe(EdgeId edge) const {
-  return fmt::format("{} ({})", text_of(plan.model, edge), place_of(network.edges[edge].origin));
+  const std::string others =
+      weight(edge) > 1 ? fmt::format(" or one of the next {} values", weight(edge) - 1) : "";
+  return fmt::format("{}{} ({})", text_of(plan.model, edge), others, place_of(network.edges[edge].origin));
 }
 
 std::string LoweringContext::place_of(Origin origin) const {

@@ -2,6 +2,7 @@
 
 #include "model/hardware/circuit/builder.hpp"
 #include "model/hardware/lowering/lower.hpp"
+#include "model/hardware/lowering/selections.hpp"
 #include "model/tester/plan.hpp"
 
 namespace taemu::hardware {
@@ -15,7 +16,7 @@ constexpr std::int64_t max_unrolled_steps = 5'000'000;  // iterations, calls and
 /// The builder of a tester's circuit, with the context that all parts of the lowering share.
 class LoweringContext : public Builder {
  public:
-  explicit LoweringContext(const LoweringInput& wanted);
+  explicit LoweringContext(const LoweringInput& wanted, Selections merged = {});
 
   const LoweringInput& lowering_input;
   const Plan& plan;
@@ -25,6 +26,23 @@ class LoweringContext : public Builder {
   UnitId arbiter;
   UnitId monitors;
   Table<ProcessId, UnitId> processes;
+  const Selections selections;
+  /// What stands for the literals that differ within a selection. With none, the first edge's value does.
+  std::map<ExprId, NodeId> selected;
+
+  /// How many edges the hardware has as this one: 0 for all but the first of a selection.
+  std::int32_t weight(EdgeId edge) const { return weights_[edge]; }
+  /// Lets a selection's update be that of the edge at this index.
+  void select(EdgeId first, NodeId index);
+  /// The ticks at which a clock's counter stops; nothing if it has a stamp.
+  std::optional<std::int64_t> saturation(CellId clock) const {
+    return (counters_ ? *counters_ : plan.timers).saturation(clock);
+  }
+
+  /// These give the nodes from now on their cause.
+  using Builder::charge;
+  void charge(ProcessId process, const std::string& detail = {});
+  void charge(EdgeId edge) { charge(network.edges[edge].process, "the edge " + describe(edge)); }
 
   /// Marks a node for comparison with the emulator, and returns it.
   NodeId tap(Tap::Kind kind, std::int32_t index, NodeId node, std::string meaning);
@@ -50,6 +68,8 @@ class LoweringContext : public Builder {
  private:
   void name_edges(const Process& process);
 
+  Table<EdgeId, std::int32_t> weights_;
+  std::optional<TimerPlan> counters_;
   Table<EdgeId, std::string> edge_names_;
   std::int64_t steps_ = 0;
   std::int64_t candidates_ = 0;

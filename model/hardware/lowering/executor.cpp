@@ -23,7 +23,10 @@ NodeId Executor::value(ExprId id) {
   return std::visit([&](const auto& node) { return lower(node, id); }, network_.expressions[id].node);
 }
 
-NodeId Executor::lower(const Literal& node, ExprId /*id*/) { return context_.constant(node.value); }
+NodeId Executor::lower(const Literal& node, ExprId id) {
+  const auto found = context_.selected.find(id);
+  return found == context_.selected.end() ? context_.constant(node.value) : found->second;
+}
 
 NodeId Executor::lower(const Load& node, ExprId /*id*/) { return load(address(node.place)); }
 
@@ -117,7 +120,7 @@ NodeId Executor::lower(const ClockBound& node, ExprId id) {
   NodeId bound = context_.apply(Op::multiply, units, context_.constant(context_.plan.settings.resolution));
 
   const auto saturates = [&](std::int32_t offset) {
-    const std::optional<std::int64_t> top = context_.plan.timers.saturation(CellId(clock.base + offset));
+    const std::optional<std::int64_t> top = context_.saturation(CellId(clock.base + offset));
     return top && *top <= context_.bounds(bound).high;
   };
   const bool stamps = read_options_.true_clocks &&

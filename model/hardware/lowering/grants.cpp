@@ -138,10 +138,12 @@ class GrantBuilder {
   }
 
   NodeId ack(EdgeId edge, NodeId high) {
-    return result_.acks[edge] = context_.tapped_wire(
-               Tap::Kind::ack, edge.index,
-               {context_.arbiter, context_.name_of(edge, true) + " ack", "ack of " + context_.describe(edge)},
-               high);
+    if (context_.weight(edge) == 0) return result_.acks[edge] = Builder::zero;
+    result_.acks[edge] = context_.tapped_wire(
+        Tap::Kind::ack, edge.index,
+        {context_.arbiter, context_.name_of(edge, true) + " ack", "ack of " + context_.describe(edge)}, high);
+    context_.circuit().taps.back().count = context_.weight(edge);
+    return result_.acks[edge];
   }
 
   void write(Storage& storage, const Writes& writes, NodeId when) {

@@ -10,6 +10,7 @@
 #include "model/hardware/lowering/checker/checker.hpp"
 #include "model/hardware/lowering/monitors.hpp"
 #include "model/hardware/lowering/output_queue.hpp"
+#include "model/network/errors.hpp"
 #include "model/tester/register_map.hpp"
 
 namespace taemu::hardware {
@@ -59,39 +60,99 @@ std::vector<std::string> heading_of(const LoweringContext& context) {
                                   settings.resolution == 1 ? "tick" : "ticks",
                                   settings.timers == Timers::wide ? "wide" : "narrow");
   facts += policies_of(context.plan);
-  if (context.plan.random) facts += fmt::format(" The seed is {}.", context.lowering_input.seed);
+  if (context.plan.random && !context.lowering_input.for_board)
+    facts += fmt::format(" The seed is {}.", context.lowering_input.seed);
   return {"A tester for a network of timed automata, written by taemu.", facts,
           "The reset is synchronous. Cycle 0 starts at the last rising edge of clk at which rst is high."};
 }
 
+/// The selections whose edges are all enabled together, whatever their values do to the invariants.
+Selections mergeable_selections(const LoweringInput& lowering_input) {
+  Selections selections = find_selections(lowering_input.plan.network);
+  if (selections.empty()) return selections;
+  LoweringContext context(lowering_input, selections);
+  std::map<NodeId, EdgeId> values;
+  Circuit& trial = context.circuit();
+  try {
+    const Timebase timebase(context);
+    Storage storage(context, timebase);
+    Processes processes(context, timebase, storage);
+    Generators generators(context);
+    for (const auto& [first, selection] : selections) {
+      const NodeId value = context.input({Circuit::top}, {0, selection.count - 1});
+      context.select(first, value);
+      values[value] = first;
+    }
+    const CandidateSet found = find_candidates(context, storage, processes, generators);
+    IdSet<NodeId> deciding(trial.nodes.size());
+    for (const std::vector<Candidate>& candidates : found.by_owner_edge) {
+      for (const Candidate& candidate : candidates) deciding.insert(candidate.enabled);
+    }
+    for (NodeId id(trial.nodes.next().index - 1); id.index > 0; id = NodeId(id.index - 1)) {
+      if (!deciding.contains(id)) continue;
+      for (const NodeId operand : trial.nodes[id].operands) {
+        if (operand) deciding.insert(operand);
+      }
+      if (values.contains(id)) selections.erase(values.at(id));
+    }
+  } catch (const Refusal&) {
+    // A loop may end for each value, and still have no bound for a value that is not known.
+    selections.clear();
+  }
+  return selections;
+}
+
+/// Lets cosim see which edge of each selection is granted.
+void tap_selections(LoweringContext& context, const std::map<EdgeId, NodeId>& values, const Grants& grants) {
+  for (const auto& [first, selection] : context.selections) {
+    const NodeId value = values.contains(first) ? values.at(first) : Builder::zero;
+    context.tapped_wire(Tap::Kind::selection, first.index,
+                        {context.arbiter, context.name_of(first, true) + " granted value",
+                         "which value is granted, from 0, in " + context.describe(first)},
+                        context.choose(grants.acks[first], value, Builder::zero));
+    context.circuit().taps.back().count = selection.count;
+  }
+}
+
 Circuit lower(const LoweringInput& lowering_input) {
-  LoweringContext context(lowering_input);
+  LoweringContext context(lowering_input, mergeable_selections(lowering_input));
+  context.charge("the timebase");
   Timebase timebase(context);
   Storage storage(context, timebase);
   Processes processes(context, timebase, storage);
   Generators generators(context);
+  const std::map<EdgeId, NodeId> values = draw_selections(context, processes, generators);
   const CandidateSet candidate_set = find_candidates(context, storage, processes, generators);
   OfferSet offer_set = make_offers(context, storage, processes, candidate_set, generators);
+  context.charge("the ports");
   Ports ports(context);
   OutputQueue queue(context, ports);
+  context.charge("the arbiter");
   DeviceRules rules(context, storage, processes);
   rules.admit(offer_set.owners);
   const Grants grants = grant_offers(context, timebase, storage, processes, candidate_set, offer_set,
                                      generators, rules, queue.overflows);
+  tap_selections(context, values, grants);
   const bool has_devices = lowering_input.plan.environment.has_value();
   Verdicts verdicts{grants.faulted};
+  context.charge("the monitors of the queries");
   if (!has_devices) verdicts.monitors = add_monitors(context, timebase, storage, processes, grants);
 
+  context.charge("the timebase");
   timebase.connect(grants.granting, grants.halted);
   processes.connect(grants.acks);
   generators.connect(timebase, grants.commits, grants.acks);
+  context.charge("the ports");
   rules.connect(grants.commits, grants.granting, grants.acks);
   ports.add_output_ports(storage, processes, grants.acks);
   if (has_devices) {
     const NodeId starts_round = context.either(timebase.tick_ends, grants.granting);
+    context.charge("the queue of outputs");
     queue.connect(timebase, storage, starts_round, grants.refuses);
-    verdicts = add_checker(
-        {context, storage, processes, candidate_set, offer_set, grants, ports, starts_round, queue.age});
+    context.charge("the conformance checker");
+    if (lowering_input.has_checker)
+      verdicts = add_checker(
+          {context, storage, processes, candidate_set, offer_set, grants, ports, starts_round, queue.age});
   }
   storage.connect();
   std::vector<NodeId>& monitors = verdicts.monitors;
@@ -102,6 +163,7 @@ Circuit lower(const LoweringInput& lowering_input) {
   std::erase(monitors, NodeId());
   if (!monitors.empty()) circuit.outputs.push_back({"monitors", static_cast<int>(monitors.size()), monitors});
   circuit.heading = heading_of(context);
+  if (lowering_input.for_board) circuit.taps.clear();
   return std::move(circuit);
 }
 
@@ -109,6 +171,7 @@ Circuit lower(const LoweringInput& lowering_input) {
 
 Circuit build_circuit(const LoweringInput& lowering_input) {
   Circuit circuit = remove_dead_code(share_subexpressions(propagate_constants(lower(lowering_input))));
+  if (lowering_input.for_board) return circuit;
   circuit.heading.push_back(fmt::format("Signals that never change are left out. Their checksum is {}.",
                                         checksum_of_constants(circuit)));
   return circuit;

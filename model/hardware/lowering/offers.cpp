@@ -12,6 +12,21 @@ using Filter = std::function<NodeId(const Candidate&)>;
 
 NodeId all_pass(const Candidate& /*candidate*/) { return Builder::one; }
 
+std::vector<EdgeId> offerable_edges(const LoweringContext& context, ProcessId owner) {
+  std::vector<EdgeId> edges;
+  for (const EdgeId id : context.network.processes[owner].edges) {
+    if (is_offerable(context.network.edges[id]) && context.weight(id) > 0) edges.push_back(id);
+  }
+  return edges;
+}
+
+Order order_of_edges(LoweringContext& context, const Processes& processes, ProcessId owner, NodeId draw) {
+  std::vector<Alternative> edges;
+  for (const EdgeId id : offerable_edges(context, owner))
+    edges.push_back({processes.edges[id].req, context.weight(id), context.network.edges[id].source.index});
+  return {context, std::move(edges), draw, Draw::edge_bit};
+}
+
 /// Builds the logic of `make_offers`.
 class OfferBuilder {
  public:
@@ -34,6 +49,7 @@ class OfferBuilder {
     std::vector<NodeId> fallbacks;
     for (OwnerOffer& owner : owners_) {
       fallbacks.push_back(Builder::zero);
+      context_.charge(owner.owner);
       switch (context_.plan.settings.policies[owner.owner]) {
         case Policy::eager:
         case Policy::driven: owner.offers = pick(owner, all_pass, {}); break;
@@ -42,6 +58,7 @@ class OfferBuilder {
       }
       offers.push_back(owner.offers);
     }
+    context_.charge("the arbiter");
     const NodeId nobody = context_.invert(context_.any(std::move(offers)));
     for (std::size_t i = 0; i < owners_.size(); ++i) {
       const std::string& name = context_.network.processes[owners_[i].owner].name;
@@ -57,9 +74,7 @@ class OfferBuilder {
   void find_owners() {
     for (const ProcessId process : context_.network.processes.ids()) {
       OwnerOffer owner{process};
-      for (const EdgeId id : context_.network.processes[process].edges) {
-        if (is_offerable(context_.network.edges[id])) owner.edges.push_back({id});
-      }
+      for (const EdgeId id : offerable_edges(context_, process)) owner.edges.push_back({id});
       if (!owner.edges.empty()) owners_.push_back(std::move(owner));
     }
     const auto rank = [&](const OwnerOffer& owner) {
@@ -106,18 +121,17 @@ class OfferBuilder {
   /// Picks the first candidate that passes the filter, starting at a random one if there is a `draw`. Returns
   /// whether any passes.
   NodeId pick(OwnerOffer& owner, const Filter& filter, NodeId draw) {
-    std::vector<NodeId> requested;
     std::vector<NodeId> eligible;
     for (OwnerEdge& own : owner.edges) {
-      std::vector<NodeId> pairs;
+      std::vector<Alternative> pairs;
       for (const Candidate& candidate : candidate_set_.by_owner_edge[own.edge])
-        pairs.push_back(candidate.requested);
+        pairs.push_back({candidate.requested});
       const std::vector<NodeId> passes = passing(own.edge, filter);
-      own.picks = first(pairs, passes, draw, Draw::listener_bit);
-      requested.push_back(processes_.edges[own.edge].req);
+      own.picks = first(Order(context_, std::move(pairs), draw, Draw::listener_bit), passes);
       eligible.push_back(context_.any(passes));
     }
-    const std::vector<NodeId> picked = first(requested, eligible, draw, Draw::edge_bit);
+    const std::vector<NodeId> picked =
+        first(order_of_edges(context_, processes_, owner.owner, draw), eligible);
     for (std::size_t i = 0; i < picked.size(); ++i) {
       const EdgeId edge = owner.edges[i].edge;
       owner.edges[i].picked = context_.wire({context_.arbiter, context_.name_of(edge, true) + " picked",
@@ -129,15 +143,14 @@ class OfferBuilder {
 
   /// Selects the first eligible alternative. The result matters only if there is one, so a lone alternative
   /// needs no logic.
-  std::vector<NodeId> first(const std::vector<NodeId>& counted, const std::vector<NodeId>& eligible,
-                            NodeId draw, int first_bit) {
-    if (eligible.size() == 1) return {Builder::one};
-    return (draw ? Order(context_, counted, draw, first_bit) : Order(context_)).first(eligible);
+  static std::vector<NodeId> first(const Order& order, const std::vector<NodeId>& eligible) {
+    return eligible.size() == 1 ? std::vector{Builder::one} : order.first(eligible);
   }
 
   /// Applies the random policy to an owner. Returns whether it must offer if nobody else does.
   NodeId offer_at_random(OwnerOffer& owner) {
     const std::string& name = context_.network.processes[owner.owner].name;
+    context_.charge(owner.owner, "its random policy");
     const NodeId has_candidate = pick(owner, all_pass, generators_.draw(owner.owner));
     const NodeId needed = context_.both(time_held_, has(owner, helpful_));
     const NodeId expiring = has(owner, [](const Candidate& candidate) { return candidate.expiring; });
@@ -159,6 +172,26 @@ class OfferBuilder {
 };
 
 }  // namespace
+
+std::map<EdgeId, NodeId> draw_selections(LoweringContext& context, const Processes& processes,
+                                         Generators& generators) {
+  std::map<EdgeId, NodeId> values;
+  for (const ProcessId owner : context.network.processes.ids()) {
+    const std::vector<EdgeId> edges = offerable_edges(context, owner);
+    if (edges.empty() || context.plan.settings.policies[owner] != Policy::random) continue;
+    context.charge(owner, "its random policy");
+    const Order order = order_of_edges(context, processes, owner, generators.draw(owner));
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+      if (context.weight(edges[i]) == 1) continue;
+      context.charge(edges[i]);
+      values[edges[i]] = context.wire({context.arbiter, context.name_of(edges[i], true) + " value",
+                                       "which value it would be, from 0, in " + context.describe(edges[i])},
+                                      order.place_of(i));
+      context.select(edges[i], values[edges[i]]);
+    }
+  }
+  return values;
+}
 
 OfferSet make_offers(LoweringContext& context, Storage& storage, const Processes& processes,
                      const CandidateSet& candidate_set, Generators& generators) {

@@ -25,6 +25,11 @@ struct OfferSet {
   NodeId time_held;                // the model forbids a delay of one tick
 };
 
+/// Gives each selection of a random owner its value, and returns those by their first edges. Any other owner
+/// takes the first of a selection. Call it before the updates are lowered.
+std::map<EdgeId, NodeId> draw_selections(LoweringContext& context, const Processes& processes,
+                                         Generators& generators);
+
 /// Applies each owner's policy to its candidates.
 OfferSet make_offers(LoweringContext& context, Storage& storage, const Processes& processes,
                      const CandidateSet& candidate_set, Generators& generators);

@@ -45,6 +45,9 @@ void Ports::add_input_port(PortId id) {
   values_[id] = context_.tapped_wire(Tap::Kind::pin, id.index, net(id, "value", meaning(id)),
                                      context_.slice(bits, 0, {port.values.low, port.values.high}));
   NodeId seen = synchronised(id, values_[id]);
+  if (context_.lowering_input.for_board)
+    context_.circuit().outputs.push_back(
+        {fmt::format("seen_{}", id.index), port.width() == 1 ? 0 : port.width(), {seen}});
   std::int64_t age = port.sync;
   if (port.is_event) {
     const NodeId length =

@@ -21,8 +21,10 @@ Processes::Processes(LoweringContext& context, const Timebase& timebase, Storage
     : context_(context), network_(context.network), timebase_(timebase), storage_(storage) {
   for (const ProcessId process : network_.processes.ids()) add_stopwatches(process);
   for (const ProcessId process : network_.processes.ids()) {
+    context.charge(process);
     add_comparators(process);
     for (const EdgeId edge : network_.processes[process].edges) edges.add(add_port(edge));
+    context.charge(process);
     ports.add(add_port(process));
   }
 }
@@ -110,7 +112,12 @@ Fallible Processes::invariant_after(const Writes& updates, ProcessId process, co
 }
 
 EdgePort Processes::add_port(EdgeId id) {
+  if (context_.weight(id) == 0) {
+    enabled_.add(Builder::zero);
+    return {Builder::zero, Builder::zero, Builder::zero};
+  }
   const Edge& edge = network_.edges[id];
+  context_.charge(id);
   context_.spend(0, edge.origin);
   const UnitId unit = context_.processes[edge.process];
   const auto latch = [&](const std::string& suffix, const std::string& what, NodeId value) {
@@ -122,6 +129,7 @@ EdgePort Processes::add_port(EdgeId id) {
                                       {unit, context_.name_of(id, false) + " req",
                                        "req of " + context_.describe(id) + labels_of(network_, edge)},
                                       one_bit);
+  context_.circuit().taps.back().count = context_.weight(id);
   const Fallible guard = test(edge.guard, read_options(edge.process, false));
   enabled_.add(context_.all({storage_.is_in(edge.process, edge.source), may_hold(guard)}));
 
@@ -179,6 +187,7 @@ void Processes::connect(const Table<EdgeId, NodeId>& acks) {
     context_.drive(edges[edge].req, {{timebase_.request, enabled_[edge]}, {acks[edge], Builder::zero}});
   for (const ProcessId process : network_.processes.ids()) {
     const Process& automaton = network_.processes[process];
+    context_.charge(process);
     const NodeId location = storage_.value(automaton.location);
     std::vector<Arm> states;
     for (const LocationId source : automaton.locations.ids()) {

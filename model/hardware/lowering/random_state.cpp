@@ -25,6 +25,10 @@ NodeId Generators::draw(ProcessId process) {
   Registers& random_state = random_state_[process];
   if (random_state.draw) return random_state.draw;
   const std::string& name = context_.network.processes[process].name;
+  if (context_.lowering_input.for_board) {
+    return random_state.draw = context_.input(
+               {Circuit::top, "draw_" + std::to_string(process.index), "the next draw of " + name}, any_word);
+  }
   const auto reset = static_cast<std::int64_t>(Draw::first(context_.lowering_input.seed, process).bits);
   random_state.generator = context_.tapped_register(
       Tap::Kind::generator, process.index,
@@ -79,9 +83,14 @@ NodeId Generators::nap_length(Storage& storage, ProcessId owner) {
 void Generators::connect(const Timebase& timebase, NodeId commits, const Table<EdgeId, NodeId>& acks) {
   for (const ProcessId process : random_state_.ids()) {
     const Registers& random_state = random_state_[process];
-    if (random_state.generator)
-      context_.drive(random_state.generator,
-                     {{context_.both(commits, context_.any(random_state.steps)), random_state.draw}});
+    if (!random_state.draw) continue;
+    context_.charge(process, "its random policy");
+    const NodeId steps = context_.both(commits, context_.any(random_state.steps));
+    if (random_state.generator) {
+      context_.drive(random_state.generator, {{steps, random_state.draw}});
+    } else {
+      context_.circuit().outputs.push_back({"steps_" + std::to_string(process.index), 0, {steps}});
+    }
     if (!random_state.nap) continue;
     std::vector<NodeId> leaves;
     for (const EdgeId edge : context_.network.processes[process].edges) {

@@ -22,7 +22,7 @@ class Generators {
 
  private:
   struct Registers {
-    NodeId generator;  // none if nothing reads it
+    NodeId generator;  // none if nothing reads it, and on a board
     NodeId draw;
     std::vector<NodeId> steps;
     NodeId nap;  // the ticks left of the nap; none unless the process is a random owner

@@ -78,6 +78,7 @@ NodeId Speculator::run(Part& part, const Writes& before) {
     part.writes = known->second.first;
     return known->second.second;
   }
+  context_.charge(part.edge);
   Executor code(context_, storage_, {.after = &before});
   code.value(update);
   part.writes = code.writes();

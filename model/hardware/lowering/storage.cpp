@@ -12,6 +12,7 @@ Storage::Storage(LoweringContext& context, const Timebase& timebase)
     : context_(context), network_(context.network), timebase_(timebase), slots_(network_.cells.size()) {
   const auto add = [&](CellId cell, Net net, Bounds bounds) {
     context.spend(0, network_.symbols[network_.cells[cell].symbol].origin);
+    charge(cell);
     slots_[cell].held = context.tapped_register(Tap::Kind::cell, cell.index, std::move(net), bounds);
   };
   for (const ProcessId id : network_.processes.ids()) {
@@ -31,15 +32,24 @@ Storage::Storage(LoweringContext& context, const Timebase& timebase)
       net.reset = initial;
       const Range values = network_.values_of(cell);
       add(cell, std::move(net), {values.low, values.high});
-    } else if (const std::optional<std::int64_t> saturation = context.plan.timers.saturation(cell)) {
+    } else if (const std::optional<std::int64_t> saturation = context.saturation(cell)) {
       Net net = net_of(cell, "", "clock");
       net.meaning += fmt::format(", in ticks up to {}", *saturation);
       net.reset = std::min(initial * context.plan.settings.resolution, *saturation);
       add(cell, std::move(net), {0, *saturation});
     } else if (network_.is_clock(cell)) {
+      charge(cell);
       add_stamp(cell);
     }
   }
+}
+
+void Storage::charge(CellId cell) {
+  const Symbol& symbol = network_.symbols[network_.cells[cell].symbol];
+  if (!network_.is_variable(cell) && !network_.is_clock(cell)) return context_.charge("the locations");
+  const std::string what = fmt::format("the {} {} ({})", network_.is_clock(cell) ? "clock" : "variable",
+                                       symbol.name, context_.place_of(symbol.origin));
+  symbol.owner ? context_.charge(symbol.owner, what) : context_.charge(what);
 }
 
 Net Storage::net_of(CellId cell, std::string_view suffix, std::string_view what) const {
@@ -87,6 +97,7 @@ void Storage::connect() {
   for (const CellId cell : network_.cells.ids()) {
     Slot& slot = slots_[cell];
     if (!slot.held && !slot.stamp) continue;
+    charge(cell);
     std::reverse(slot.writes.begin(), slot.writes.end());
     // Neighbours that write the same value share an arm.
     std::vector<Arm> arms;
@@ -99,7 +110,7 @@ void Storage::connect() {
     slot.writes = std::move(arms);
 
     if (slot.stamp) connect_stamp(slot);
-    if (const std::optional<std::int64_t> saturation = context_.plan.timers.saturation(cell)) {
+    if (const std::optional<std::int64_t> saturation = context_.saturation(cell)) {
       connect_counter(slot, *saturation);
     } else if (slot.held) {
       context_.drive(slot.held, slot.writes);

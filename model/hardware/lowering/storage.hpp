@@ -35,6 +35,7 @@ class Storage {
     std::vector<Arm> writes;
   };
 
+  void charge(CellId cell);
   Net net_of(CellId cell, std::string_view suffix, std::string_view what) const;
   void add_stamp(CellId clock);
   void connect_counter(const Slot& slot, std::int64_t saturation);

@@ -127,8 +127,18 @@ std::int64_t Predictor::expected(const Tap& tap, Cycle cycle) const {
     case Kind::cell: return held_by(CellId(tap.index));
     case Kind::stamp: return now_.count - ticks(CellId(tap.index));
     case Kind::comparator: return comparators_.at(ComparatorId(tap.index));
-    case Kind::req: return reqs_.contains(edge);
-    case Kind::ack: return acks_[network_.edges[edge].process] == edge;
+    // A grant lowers the emulator's `req` for one edge of a selection, and the hardware's for all.
+    case Kind::req: {
+      bool are_all_high = true;
+      for (const EdgeId one : IdRange<EdgeId>{edge, edge + tap.count}) are_all_high &= reqs_.contains(one);
+      return are_all_high;
+    }
+    case Kind::ack:
+    case Kind::selection: {
+      const EdgeId granted = acks_[network_.edges[edge].process];
+      if (!granted || granted < edge || granted >= edge + tap.count) return 0;
+      return tap.kind == Kind::ack ? 1 : granted.index - edge.index;
+    }
     case Kind::served: return served_.contains(process);
     case Kind::generator: return static_cast<std::int64_t>(generators_[process].bits);
     // The hardware counts a nap down.

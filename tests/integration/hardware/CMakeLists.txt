@@ -9,6 +9,7 @@ foreach(test Matrix.as_the_cases_are_run Matrix.verilator Matrix.octave Differen
   taemu_script_test(Agree.${test} agreement_test.${test})
   set_tests_properties(Agree.${test} PROPERTIES COST 300)
 endforeach()
+taemu_script_test(Agree.Selections selection_test)
 foreach(test Scenarios Text Noise Wired Synthesis)
   taemu_script_test(Checker.${test} checker_test.${test})
 endforeach()
