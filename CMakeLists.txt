@@ -42,7 +42,8 @@ foreach(folder
     frontend/scenario frontend/scenario/wiring frontend/lint frontend/formats frontend/formats/flat
     frontend/formats/recording runtime/os runtime/results
     runtime/devices/capture runtime/devices runtime/engines/native/codegen runtime/engines
-    runtime/hardware/export runtime/hardware/cosim runtime/hardware/synth runtime/output/waveform runtime/output
+    runtime/hardware/export runtime/hardware/cosim runtime/hardware/synth runtime/hardware/board
+    runtime/output/waveform runtime/output
     runtime/campaign runtime/testgen runtime/driver runtime/apps/common runtime/apps/cli runtime/apps/library)
   add_subdirectory(${folder} ${exclusion})
 endforeach()
@@ -61,7 +62,7 @@ if(TAEMU_TESTS)
   find_package(GTest REQUIRED)
   include(GoogleTest)
   foreach(folder support cases docs frontend/formats frontend/scenario frontend/source frontend/uppaal fuzz
-      install integration/cli integration/devices integration/hardware integration/html integration/library
+      install integration/board integration/cli integration/devices integration/hardware integration/html integration/library
       integration/lint integration/protocols integration/slurm integration/waveform integration/wiring lint model
       model/compiler model/conformance model/symbolic runtime/devices runtime/driver runtime/engines runtime/hardware runtime/os runtime/output
       runtime/results scenarios)

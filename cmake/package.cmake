@@ -22,7 +22,7 @@ model checker, and exports the tester as Verilog or VHDL.]])
 set(CPACK_DEBIAN_TAEMU_PACKAGE_RECOMMENDS "graphviz, gtkwave")
 string(JOIN ", " CPACK_DEBIAN_TAEMU_PACKAGE_SUGGESTS
   taemu-avr g++ make verilator iverilog ghdl octave yosys nextpnr-ice40 cmake pkg-config libsystemc-dev slurm-client
-  sigrok-cli unzip)
+  sigrok-cli unzip fpga-icestorm fpga-icestorm-chipdb openfpgaloader)
 
 set(CPACK_DEBIAN_TAEMU_AVR_PACKAGE_NAME taemu-avr)
 set(CPACK_DEBIAN_TAEMU_AVR_DESCRIPTION [[

@@ -60,6 +60,7 @@ struct PortSpec {
   std::optional<std::int32_t> constant;  // of a tied input, which has no target
   bool is_inout = false;
   InoutSpec inout;
+  std::vector<Snippet> header;  // a board's pins for its bits, the lowest first; may be empty
 };
 
 struct DeviceParameter {

@@ -248,6 +248,8 @@ constexpr auto key_rows = std::to_array<ScenarioKey>({
      [](Scenario& s, Given v) { last_port(s).sync = static_cast<std::int32_t>(v.integer()); }},
     {"devices.ports", "pulse", "The cycles for which an event holds the pin high. The default is 1.",
      integer_shape(1, longest_pulse), [](Scenario& s, Given v) { last_port(s).pulse = v.integer(); }},
+    {"devices.ports", "header", "On a board: its header pin, or one for each bit, the lowest first.",
+     {ValueType::text, ValueForm::one_or_more}, read_header},
     {"devices.ports", "drive", "The environment's variable that drives an inout. Alone, 0 pulls it low.",
      {ValueType::text}, [](Scenario& s, Given v) { last_port(s).inout.drive = v; }},
     {"devices.ports", "drive_enable", "The variable that turns drive on, which is then push-pull.",

@@ -84,7 +84,9 @@ void read_port(Scenario& scenario, const NodeReader& reader, const YamlNode& nod
                               : map.one_of(string_array("channel", "variable", "constant"), "a port"));
   }
   if (!map.has("channel")) map.forbid("pulse", "is only for a channel");
-  if (map.has("constant")) map.forbid("sync", "has no meaning beside 'constant'");
+  for (const std::string_view key : {"sync", "header"}) {
+    if (map.has("constant")) map.forbid(key, "has no meaning beside 'constant'");
+  }
   map.read_rest();
 }
 
@@ -258,6 +260,11 @@ void read_parameters(Scenario& scenario, const NodeReader& reader, const YamlNod
     reader.check_identifier(name);
     scenario.devices.back().parameters.push_back({name, reader.parsed(entry, parse_model_value)});
   }
+}
+
+void read_header(Scenario& scenario, const NodeReader& reader, const YamlNode& node) {
+  for (const YamlNode& pin : reader.one_or_more(node))
+    scenario.devices.back().ports.back().header.push_back(reader.text_of(pin));
 }
 
 void read_ports(Scenario& scenario, const NodeReader& reader, const YamlNode& node) {

@@ -29,6 +29,7 @@ void read_extended(Scenario& scenario, const NodeReader& reader, const YamlNode&
 void read_devices(Scenario& scenario, const NodeReader& reader, const YamlNode& node);
 void read_processes(Scenario& scenario, const NodeReader& reader, const YamlNode& node);
 void read_parameters(Scenario& scenario, const NodeReader& reader, const YamlNode& node);
+void read_header(Scenario& scenario, const NodeReader& reader, const YamlNode& node);
 void read_ports(Scenario& scenario, const NodeReader& reader, const YamlNode& node);
 
 }  // namespace taemu

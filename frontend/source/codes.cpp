@@ -41,6 +41,8 @@ constexpr std::array table{
              "if the design relies on it, count cycles of the clock instead"},
     CodeInfo{Code::unused_stimulus, "unused-stimulus", Severity::warning,
              "lengthen the run, or check the unit of the time"},
+    CodeInfo{Code::board_clock, "board-clock", Severity::warning,
+             "give the scenario a frequency that the board can make"},
     CodeInfo{Code::usage, "usage", Severity::error, "see taemu --help"},
     CodeInfo{Code::race, "race", Severity::warning,
              "order the two by a channel or a committed location, if the outcome matters"},

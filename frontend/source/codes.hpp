@@ -29,6 +29,7 @@ enum class Code : std::uint8_t {
   bad_device,
   ignored_delay,
   unused_stimulus,
+  board_clock,
   usage,
   // Found by `taemu lint` alone
   race,

@@ -1,7 +1,6 @@
 #include "model/periphery/periphery.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "model/tester/test_script.hpp"
 
@@ -16,17 +15,13 @@ Periphery::Periphery(const Plan& plan, conformance::Checker& checker, Interprete
       latches_{interpreter},
       ports_(plan, divider_, observer, [this](PortId port) { on_pin(port); }),
       lines_(settings_, ports_, observer),
-      checker_(plan, checker, observer) {
-  for (const DeviceId id : settings_.wiring.devices.ids()) {
-    if (std::unique_ptr<Device> device = start_device(id, seed))
-      devices_.emplace_back(settings_, id, std::move(device), ports_, lines_, observer);
-  }
-}
+      checker_(plan, checker, observer),
+      devices_(settings_, ports_, lines_, observer, start_device, seed) {}
 
 void Periphery::on_pin(PortId port) {
   // The edge that ends the run is no part of it.
   if (now_ >= observer_.end()) return;
-  has_new_input_ |= !settings_.ports[port].from_device;
+  devices_.on_pin(port);
   observer_.on_pin(port, ports_.value(port), now_);
   checker_.on_pin(now_, port, ports_.value(port));
   lines_.on_pin(port);
@@ -58,34 +53,14 @@ void Periphery::on_decision(Cycle now, const Arbiter& arbiter) {
 
 void Periphery::run_devices(Cycle now, Tick tester_due) {
   now_ = now;
-  while (next_device() <= now && now < observer_.end()) {
-    const bool has_new_input = std::exchange(has_new_input_, false);
-    // No device sees another's output of this cycle before its own turn, so their order decides nothing.
-    for (DeviceRunner& device : devices_) {
-      if (device.is_wired() && device.due() <= now) device.start_cycle(now);
-    }
-    for (DeviceRunner& device : devices_) {
-      if (device.due() > now && !(has_new_input && device.is_wired())) continue;
-      device.is_wired() ? device.keep_in_step(now) : device.run_ahead(now, horizon(tester_due));
-    }
-    // What is outside a pin may change while its line does not.
-    if (lines_.resolve(now)) has_new_input_ = true;
-    // The clock falls when all that follows from its rise has settled, and for all devices at once, so their
-    // order decides nothing.
-    if (has_new_input_ || lines_.is_stale()) continue;
-    for (DeviceRunner& device : devices_) device.fall(now);
-  }
+  devices_.run(now, [&] { return horizon(tester_due); });
 }
 
 Cycle Periphery::next_edge() const {
   return std::max(now_ + 1, std::min({lines_.next_report(), ports_.next_change(), checker_.next_check()}));
 }
 
-Cycle Periphery::next_device() const {
-  Cycle next = has_new_input_ || lines_.is_stale() ? now_ : Cycle::never();
-  for (const DeviceRunner& device : devices_) next = std::min(next, device.due());
-  return next;
-}
+Cycle Periphery::next_device() const { return devices_.next(now_); }
 
 Tick Periphery::due() const {
   const Cycle awaited = test_ != nullptr ? test_->next_output() : Cycle::never();

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <vector>
-
 #include "model/periphery/checker_unit.hpp"
-#include "model/periphery/device_runner.hpp"
+#include "model/periphery/devices.hpp"
 
 namespace taemu {
 class ScriptFollower;
@@ -63,11 +61,10 @@ class Periphery {
   Ports ports_;
   Lines lines_;
   CheckerUnit checker_;
-  std::vector<DeviceRunner> devices_;
+  Devices devices_;
   const ScriptFollower* test_ = nullptr;
   Cycle now_;
   std::optional<Cycle> next_round_;  // unless the tick is closed
-  bool has_new_input_ = false;       // for some device, since they all had a turn
 };
 
 }  // namespace taemu::periphery

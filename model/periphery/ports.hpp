@@ -18,6 +18,8 @@ class Ports {
   const Table<PortId, std::int64_t>& values() const { return values_; }
   /// Drives a device's output pin.
   void drive(Cycle now, PortId port, std::int64_t value);
+  /// Gives a pin a new value, with nothing before or behind it.
+  void set_pin(PortId port, std::int64_t value);
 
   /// Makes the pulses of the last round's grants, and latches the next outputs. `refused` says that the tick
   /// before could not deliver those in the latches.
@@ -35,7 +37,6 @@ class Ports {
  private:
   void pulse(Cycle fire, const Transition& transition);
   void latch(Cycle now, bool refused, Latches& latches);
-  void set_pin(PortId port, std::int64_t value);
 
   const Settings& settings_;
   const Table<PortId, Port>& ports_;

@@ -4,17 +4,17 @@
 #include "runtime/hardware/cosim/cosim.hpp"
 #include "runtime/hardware/export/export.hpp"
 
-// The commands `export`, `cosim` and `synth`.
+// The commands `export`, `cosim`, `synth` and `bitstream`.
 
 namespace taemu::driver {
 
 using hardware::export_formats;
 using hardware::ExportFormat;
 
-/// True if `export`, `cosim` or `synth` writes a file of this name.
+/// True if one of them writes a file of this name.
 bool is_hardware_file(std::string_view name);
 
-/// A request to `export`, `cosim` or `synth`.
+/// A request to one of them.
 struct HardwareRequest : Request {
   std::filesystem::path folder;  // where the files are written
   bool readback = true;
@@ -30,5 +30,8 @@ ScenarioReport cosimulate_tester(const HardwareRequest& request, hardware::Simul
 
 /// Finds the tester's area and speed on an FPGA.
 ScenarioReport synthesise_tester(const HardwareRequest& request);
+
+/// Writes the tester as a bitstream for a board, which has a name or a file.
+ScenarioReport write_bitstream(const HardwareRequest& request, const std::string& board);
 
 }  // namespace taemu::driver

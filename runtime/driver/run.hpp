@@ -15,6 +15,7 @@ struct RunRequest : CheckRequest {
   std::string steps;
   std::string xtr;
   std::ostream* standard_output = nullptr;  // for a file named "-"; required with `steps` or `xtr`
+  std::string board_options;                // if a board makes the runs: the options that name it
 
   /// The first of those three options that is given, such as "--steps"; empty if none is.
   std::string_view single_run_option() const;

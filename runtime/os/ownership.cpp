@@ -56,7 +56,7 @@ std::string comment(const fs::path& name, const std::string& text) {
   if (kind == ".v" || kind == ".xta" || kind == ".q") return "// " + text + "\n";
   if (kind == ".vhd") return "-- " + text + "\n";
   if (kind == ".gtkw") return "[*] " + text + "\n";
-  if (kind == ".yaml") return "# " + text + "\n";
+  if (kind == ".yaml" || kind == ".pcf" || kind == ".xdc" || kind == ".txt") return "# " + text + "\n";
   if (kind == ".m") return "% " + text + "\n";
   return kind == ".graphml" ? "<!-- " + text + " -->\n" : "";
 }

@@ -217,7 +217,14 @@ class WorkerPool {
 
 }  // namespace
 
-void run_in_pool(const Task& task, const PoolOptions& pool) { WorkerPool(task, pool).run(); }
+void run_in_pool(const Task& task, const PoolOptions& pool) {
+  if (!pool.is_serial) return WorkerPool(task, pool).run();
+  for (std::int64_t run = task.first; run < task.end && !task.should_stop(); ++run) {
+    if (pool.on_progress) pool.on_progress(task.title, run - task.first, task.end - task.first);
+    task.work(run, task.should_stop);
+  }
+  task.collect(task.results());
+}
 
 std::int64_t usable_cores() {
   cpu_set_t cores;

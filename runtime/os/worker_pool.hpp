@@ -20,6 +20,7 @@ struct PoolOptions {
   std::optional<std::int64_t> jobs;  // by default, one for each core that this process may use
   /// Reports the progress, several times a second.
   std::function<void(std::string_view title, std::int64_t done, std::int64_t total)> on_progress;
+  bool is_serial = false;  // the runs share something, such as a board, so this process does them one by one
 };
 
 /// Numbered runs that do not depend on each other.

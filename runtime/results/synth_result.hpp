@@ -41,6 +41,10 @@ struct SynthResult {
   std::optional<Area> area;      // none if it was stopped before that was known
   std::string misfit;            // why the device cannot hold it; empty if it can
   std::optional<Timing> timing;  // none unless it was routed, and has a path between two registers
+
+  bool meets(std::int64_t hertz) const {
+    return finished && misfit.empty() && (!timing || timing->max_hertz >= hertz);
+  }
 };
 
 }  // namespace taemu

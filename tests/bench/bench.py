@@ -1,6 +1,6 @@
 """Usage: bench.py TAEMU [PART...]
 
-Measures speed and memory, and fails if a target is missed. Targets are ratios from this one run.
+Measures speed, memory and area, and fails if a target is missed. Targets are ratios from this one run.
 Prints the tables of docs/performance.md, which has the method.
 """
 import argparse
@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import baseline
+import board
 import campaign
 import checker
 import device
@@ -29,7 +30,7 @@ PARTS: dict[str, Callable[[Emulator], list[Table]]] = {
     "speed": speed.measure, "baseline": baseline.measure, "policies": policies.measure,
     "device": device.measure, "turnaround": turnaround.measure, "trace": tracing.measure,
     "campaign": campaign.measure, "idle": idle.measure, "memory": memory.measure, "scaling": scaling.measure,
-    "checker": checker.measure, "recording": recording.measure}
+    "checker": checker.measure, "recording": recording.measure, "board": board.measure}
 
 
 def passes(part: str, program: Path) -> bool:

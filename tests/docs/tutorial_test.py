@@ -9,7 +9,8 @@ from pathlib import Path
 
 from program import ROOT, ProgramTest
 
-MISSING = [tool for tool in ("verilator", "iverilog", "yosys", "nextpnr-ice40") if not shutil.which(tool)]
+MISSING = [tool for tool in ("verilator", "iverilog", "yosys", "nextpnr-ice40", "icepack")
+           if not shutil.which(tool)]
 
 
 @unittest.skipIf(MISSING, f"needs {MISSING}")
@@ -37,3 +38,4 @@ class Tutorial(ProgramTest):
                 self.assertEqual([line for line in lines if line not in printed], [], printed)
         self.assertIn("pin_Controller_deploy", (self.folder / "rtl/tester.v").read_text())
         self.assertTrue((self.folder / "taemu-out/bench-synth/nextpnr.json").is_file())
+        self.assertTrue((self.folder / "taemu-out/bench-icestick/tester.bin").is_file())

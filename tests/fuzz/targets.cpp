@@ -6,6 +6,7 @@
 #include "frontend/scenario/units.hpp"
 #include "model/network/text.hpp"
 #include "model/tester/plan.hpp"
+#include "tests/fuzz/link.hpp"
 #include "tests/fuzz/recordings.hpp"
 #include "tests/support/networks.hpp"
 
@@ -75,6 +76,7 @@ std::string stream(std::string_view parser, const std::string& text) {
   if (parser == "model") return refusal_of([&] { read_model(text); });
   if (parser == "queries") return read_queries(text);
   if (parser == "log") return refusal_of([&] { read_log(text); });
+  if (parser == "link") return read_link(text);
   if (parser == "units") return read_units(text);
   if (parser == "vcd" || parser == "csv") return refusal_of([&] { read_recording(parser, text); });
   throw std::invalid_argument("there is no parser called " + std::string(parser));

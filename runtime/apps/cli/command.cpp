@@ -17,12 +17,15 @@ Command mutate_command();
 Command export_command();
 Command cosim_command();
 Command synth_command();
+Command bitstream_command();
+Command board_command();
 Command merge_command();
 
 std::span<const Command> commands() {
   static const std::array all{run_command(),    init_command(),     view_command(),   lint_command(),
                               verify_command(), generate_command(), shrink_command(), mutate_command(),
-                              export_command(), cosim_command(),    synth_command(),  merge_command()};
+                              export_command(), cosim_command(),    synth_command(),  bitstream_command(),
+                              board_command(),  merge_command()};
   return all;
 }
 

@@ -13,6 +13,7 @@ Usage: taemu export FILE... --to FORMAT [OPTION...]
 
 A FILE is a scenario (.yaml), a model (.xml or .xta), or a folder of scenarios.
 One file is written into the --out folder, and each of a batch into DIR/NAME.
+The format top is what `taemu bitstream` builds, for any FPGA.
 )";
 
 constexpr std::string_view export_tail = R"(
@@ -37,8 +38,9 @@ std::string format_choices() {
 ExitStatus do_export(const Options& options, const Console& console) {
   if (options.format == nullptr) throw driver::usage_error("export needs --to", "give " + format_choices());
   if (!options.format->is_circuit() && options.no_readback)
-    throw driver::usage_error("--no-readback has no meaning for --to xta",
-                              "flat XTA is a model, and has no ports");
+    throw driver::usage_error(
+        fmt::format("--no-readback has no meaning for --to {}", options.format->name),
+        options.format->is_top() ? "the top has no readback" : "flat XTA is a model, and has no ports");
   const std::filesystem::path out = options.out_folder();
   return run_hardware_batch(
       options, console, "exporting",

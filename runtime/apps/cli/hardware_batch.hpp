@@ -6,11 +6,11 @@
 #include "runtime/apps/cli/command.hpp"
 #include "runtime/driver/hardware.hpp"
 
-// What the commands `export`, `cosim` and `synth` share.
+// What the commands `export`, `cosim`, `synth` and `bitstream` share.
 
 namespace taemu::apps::cli {
 
-/// Gives a command's options in the order of its help: `before`, those that all three commands take, and
+/// Gives a command's options in the order of its help: `before`, those that all of them take, and
 /// `after`.
 std::vector<OptionUse> hardware_options(std::vector<OptionUse> before,
                                         const std::vector<OptionUse>& after = {});

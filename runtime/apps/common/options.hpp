@@ -34,7 +34,12 @@ struct Options {
   const driver::Protocol* protocol = nullptr;
   const driver::ExportFormat* format = nullptr;
   std::optional<hardware::Simulator> simulator;
-  std::string from;  // empty if it is not given
+  // Each of these three is empty if it is not given.
+  std::string from;
+  std::string board;
+  std::string port;
+  bool program = false;
+  bool simulate = false;
   std::optional<std::chrono::microseconds> time_limit;
   std::optional<std::int64_t> jobs;
   std::optional<Shard> shard;

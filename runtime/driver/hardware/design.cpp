@@ -28,7 +28,8 @@ std::vector<MonitorReport> monitors_of(const LoadedScenario& loaded) {
 
 }  // namespace
 
-Design::Design(const Sources& sources, const LoadedScenario& loaded, const HardwareRequest& request)
+Design::Design(const Sources& sources, const LoadedScenario& loaded, const HardwareRequest& request,
+               bool has_host)
     : emulator(loaded.emulator()),
       options(resolve_run_options(sources, loaded, emulator, request.run_stop_rule())),
       lowering_input{emulator.plan(), emulator.queries(), options.divider, options.seed, request.readback} {
@@ -37,7 +38,7 @@ Design::Design(const Sources& sources, const LoadedScenario& loaded, const Hardw
                   loaded.scenario.script.front().origin);
   }
   for (const DeviceId device : loaded.settings.wiring.devices.ids()) {
-    if (loaded.settings.wiring.devices[device].latency == 0) continue;
+    if (has_host || loaded.settings.wiring.devices[device].latency == 0) continue;
     const DeviceSpec& spec = loaded.scenario.devices.at(device.index);
     throw Refusal(fmt::format("the device of {} has a `latency`, so its pins do not fix its state, and "
                               "only the emulator can follow it",
@@ -50,12 +51,16 @@ UnwiredScenario load_for_export(Sources& sources, const HardwareRequest& request
   return warn_of_unreadable_queries(load_without_references(sources, request));
 }
 
-WiredScenario load_tester(Sources& sources, const HardwareRequest& request) {
+UnwiredScenario load_tuned(Sources& sources, const HardwareRequest& request) {
   UnwiredScenario loaded = load_for_export(sources, request);
   // A model that is too large for hardware may be very slow to try out, and must be refused before that.
   if (may_be_tuned(request)) hardware::build_circuit(Design(sources, loaded, request).lowering_input);
   const Tuning tuning = find_tuning(sources, loaded, request);
-  return attach_devices(sources, with_tuning(std::move(loaded), tuning));
+  return with_tuning(std::move(loaded), tuning);
+}
+
+WiredScenario load_tester(Sources& sources, const HardwareRequest& request) {
+  return attach_devices(sources, load_tuned(sources, request));
 }
 
 std::string why_no_monitor(const Requirement& requirement) {

@@ -7,8 +7,9 @@ namespace taemu::driver {
 
 /// The tester that a run of the scenario would emulate.
 struct Design {
-  /// Throws BadInput, Refusal and ToolFailure.
-  Design(const Sources& sources, const LoadedScenario& loaded, const HardwareRequest& request);
+  /// A device may have a `latency` only if a host is to judge it. Throws BadInput, Refusal and ToolFailure.
+  Design(const Sources& sources, const LoadedScenario& loaded, const HardwareRequest& request,
+         bool has_host = false);
 
   engines::Emulator emulator;
   engines::RunOptions options;
@@ -19,14 +20,17 @@ struct Design {
 /// would fail on it.
 UnwiredScenario load_for_export(Sources& sources, const HardwareRequest& request);
 
-/// Reads the scenario as `load_for_export` does, and attaches the devices. A bare model gets the divider and
-/// the policy that a run of it would get.
+/// Reads the scenario as `load_for_export` does. A bare model gets the divider and the policy that a run of
+/// it would get.
+UnwiredScenario load_tuned(Sources& sources, const HardwareRequest& request);
+
+/// The same, with the devices attached.
 WiredScenario load_tester(Sources& sources, const HardwareRequest& request);
 
 /// Why the query has no bit in the `monitors` port.
 std::string why_no_monitor(const Requirement& requirement);
 
-/// The parts of the report that the three commands share.
+/// The parts of the report that the commands share.
 HardwareReport report_on(const LoadedScenario& loaded, const engines::RunOptions& options,
                          const HardwareRequest& request, const std::vector<std::string>& caveats = {});
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "frontend/formats/flat/flat.hpp"
+#include "runtime/driver/board/board_design.hpp"
 #include "runtime/driver/hardware.hpp"
 #include "runtime/driver/hardware/design.hpp"
 #include "runtime/driver/hardware/folder.hpp"
@@ -57,6 +58,7 @@ ExportContents flat_contents(const LoadedScenario& loaded, const HardwareRequest
 
 ScenarioReport export_tester(const HardwareRequest& request, const ExportFormat& format) {
   return attempt_hardware("export", request, [&](Sources& sources) {
+    if (format.is_top()) return export_top(sources, request);
     const LoadedScenario loaded = format.is_circuit() ? load_tester(sources, request)
                                                       : leave_devices_out(load_for_export(sources, request));
     ExportContents contents = format.is_circuit() ? circuit_contents(sources, loaded, request, format)

@@ -30,7 +30,9 @@ void protect_inputs(const Scenario& scenario, const fs::path& target) {
 bool is_hardware_file(std::string_view name) {
   const auto prints_it = [&](const ExportFormat& format) { return format.may_print(name); };
   return std::ranges::any_of(export_formats(), prints_it) || name == hardware::register_map_file ||
-         name == "tester.vcd" || std::ranges::count(hardware::synth_files(), name) > 0;
+         std::ranges::count(string_array("tester.vcd", "tester.bin", "top.pcf", "top.xdc", "wiring.txt"),
+                            name) > 0 ||
+         std::ranges::count(hardware::synth_files(), name) > 0;
 }
 
 std::vector<std::string> write_files(const Scenario& scenario, const HardwareRequest& request,

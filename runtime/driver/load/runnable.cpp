@@ -9,17 +9,6 @@
 namespace taemu::driver {
 namespace {
 
-void check_single_run(const RunRequest& request, const Scenario& scenario) {
-  const std::string_view option = request.single_run_option();
-  const bool replays = !request.replay.empty();
-  if (!option.empty() && (scenario.run.runs > 1 || request.shard))
-    throw usage_error(
-        fmt::format("{} holds one run, and this is a campaign", option),
-        replays ? "leave out --runs and --shard" : "add it to a replay command, or give --runs 1");
-  if (replays && scenario.engine == Engine::native)
-    throw usage_error("--replay runs on the SystemC engine", "leave out --engine native");
-}
-
 void check_recording(const RunRequest& request, bool hosts_systemc) {
   if (hosts_systemc)
     throw usage_error("a tester module drives a device, and this is a recording", "judge it with taemu run");
@@ -53,6 +42,17 @@ BuiltScenario attach_and_build(Sources& sources, UnwiredScenario unwired, const 
 }
 
 }  // namespace
+
+void check_single_run(const RunRequest& request, const Scenario& scenario) {
+  const std::string_view option = request.single_run_option();
+  const bool replays = !request.replay.empty();
+  if (!option.empty() && (scenario.run.runs > 1 || request.shard))
+    throw usage_error(
+        fmt::format("{} holds one run, and this is a campaign", option),
+        replays ? "leave out --runs and --shard" : "add it to a replay command, or give --runs 1");
+  if (replays && scenario.engine == Engine::native)
+    throw usage_error("--replay runs on the SystemC engine", "leave out --engine native");
+}
 
 RunnableScenario load_runnable(Sources& sources, const RunRequest& request, bool hosts_systemc) {
   UnwiredScenario unwired = limit_runs(load_model(sources, request), request);

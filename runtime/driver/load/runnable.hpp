@@ -10,4 +10,7 @@ namespace taemu::driver {
 /// ToolFailure.
 RunnableScenario load_runnable(Sources& sources, const RunRequest& request, bool hosts_systemc = false);
 
+/// Refuses an option for one run in a campaign. Throws BadInput.
+void check_single_run(const RunRequest& request, const Scenario& scenario);
+
 }  // namespace taemu::driver

@@ -23,7 +23,8 @@ namespace {
 std::string replay_command(const RunRequest& request, const RunSetup& setup) {
   std::set<std::string_view> dropped{"seed", "runs", "compile"};
   if (setup.auto_divider) dropped.insert({"divider", "ticks"});
-  std::string command = "taemu run " + shell_path(request.entry.path.string());
+  std::string command = fmt::format("taemu {} {}{}", request.board_options.empty() ? "run" : "board",
+                                    shell_path(request.entry.path.string()), request.board_options);
   for (const auto& [option, text] : request.overrides) {
     if (!dropped.contains(option)) command += shell_option(option, text);
   }
@@ -36,7 +37,8 @@ std::string replay_command(const RunRequest& request, const RunSetup& setup) {
 std::string shrink_failure(const PreparedRun& prepared, const RunResult& result, const RunRequest& request,
                            const TraceTarget& target) {
   const std::optional<testgen::Failure> failure = first_failure_of(prepared.loaded, result);
-  if (!failure) return {};
+  // A board follows no script.
+  if (!failure || !request.board_options.empty()) return {};
   const std::int64_t runs = std::clamp<std::int64_t>(prepared.loaded.scenario.run.runs, 10, 100);
   const std::int64_t budget = runs * std::min(prepared.options.ticks, max_cycles / runs);
   try {

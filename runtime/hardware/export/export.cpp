@@ -23,6 +23,7 @@ constexpr std::array formats{
                  .has_register_map = true},
     ExportFormat{.name = "xta", .file = "tester.xta"},
     ExportFormat{.name = "graphml", .file = "tester.graphml", .print_text = print_graphml},
+    ExportFormat{.name = "top", .file = "top.v"},
 };
 
 std::string_view format_name(Language language) {

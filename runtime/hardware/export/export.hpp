@@ -19,7 +19,7 @@ struct ExportFile {
 };
 
 /// A value of `--to`. A format of the circuit has one of the two printers. Flat XTA, which is the model, has
-/// none.
+/// none, and nor has the top of a board.
 struct ExportFormat {
   std::string_view name;
   std::string_view file;  // the only file, or the top one
@@ -30,6 +30,7 @@ struct ExportFormat {
   bool has_register_map = false;
 
   bool is_circuit() const { return print_text != nullptr || print_files != nullptr; }
+  bool is_top() const { return name == "top"; }
   /// Prints the circuit, without the register map. The format must be one of a circuit.
   std::vector<ExportFile> print(const Circuit& circuit) const;
   /// True if `file` has this name, or another of the printer's files may have it.

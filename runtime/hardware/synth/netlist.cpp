@@ -50,9 +50,10 @@ std::map<std::string, std::int64_t> registers_of(const Json& cells) {
 
 }  // namespace
 
-YosysNetlist::YosysNetlist(std::istream& json, const std::map<std::string, std::string>& meanings) {
+YosysNetlist::YosysNetlist(std::istream& json, const std::string& module,
+                           const std::map<std::string, std::string>& meanings) {
   const Json design = Json::parse(json);
-  const Json& top = design.at("modules").at("tester");
+  const Json& top = design.at("modules").at(module);
   area_ = area_of(top.at("cells"));
   registers_ = registers_of(top.at("cells"));
   for (const auto& [name, net] : top.at("netnames").items()) {

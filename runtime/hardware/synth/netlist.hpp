@@ -18,7 +18,8 @@ constexpr std::string_view register_mark = "taemu_register";
 class YosysNetlist {
  public:
   /// Reads the JSON netlist. Throws nlohmann::json::exception.
-  YosysNetlist(std::istream& json, const std::map<std::string, std::string>& meanings);
+  YosysNetlist(std::istream& json, const std::string& module,
+               const std::map<std::string, std::string>& meanings);
 
   const Area& area() const { return area_; }
 

@@ -25,22 +25,25 @@ constexpr const char* nextpnr_log = "nextpnr.log";
 
 bool run_yosys(const SynthRequest& request) {
   // The registers are marked before flattening mixes their names with those of the wires that read them.
-  const std::string script = fmt::format(
-      "read_verilog tester.v; synth_ice40 -top tester -run :flatten; "
-      "setattr -set {} 1 t:$dff %co:+[Q] w:* %i; synth_ice40 -top tester -run flatten: -json {}",
-      register_mark, netlist_file);
+  // Yosys would give each location a flip-flop, which makes the tester larger and much slower.
+  const std::string script =
+      fmt::format(R"(read_verilog {0}; setattr -set fsm_encoding "none" w:*; )"
+                  "synth_ice40 -top {1} -run :flatten; "
+                  "setattr -set {2} 1 t:$dff %co:+[Q] w:* %i; synth_ice40 -top {1} -run flatten:map_ram; "
+                  "{4}synth_ice40 -top {1} -run map_ram: -json {3}",
+                  request.target.sources, request.target.top, register_mark, netlist_file,
+                  request.target.saves_area ? "maccmap; techmap t:$alu r:Y_WIDTH<=18 %i; " : "");
   return os::run_tool(yosys, {"-q", "-l", yosys_log, "-p", script}, request.folder, request.should_stop)
       .has_value();
 }
 
-bool run_nextpnr(const SynthRequest& request) {
+bool run_nextpnr(const SynthRequest& request, int seed) {
   const std::string megahertz = fmt::format("{:.6f}", static_cast<double>(request.hertz) / 1e6);
-  return os::run_tool(nextpnr,
-                      {"-q", "-l", nextpnr_log, "--hx8k", "--package", "ct256", "--pcf-allow-unconstrained",
-                       "--seed", "1", "--freq", megahertz, "--timing-allow-fail", "--json", netlist_file,
-                       "--report", report_file},
-                      request.folder, request.should_stop)
-      .has_value();
+  std::vector<std::string> arguments = request.target.options;
+  arguments.insert(arguments.end(),
+                   {"-q", "-l", nextpnr_log, "--seed", std::to_string(seed), "--freq", megahertz,
+                    "--timing-allow-fail", "--json", netlist_file, "--report", report_file});
+  return os::run_tool(nextpnr, arguments, request.folder, request.should_stop).has_value();
 }
 
 /// The rest of the first line of nextpnr's log that holds the label.
@@ -53,9 +56,9 @@ std::string logged_after(const SynthRequest& request, std::string_view label) {
   return {};
 }
 
-std::string shortage(std::int64_t needed, std::string_view part) {
-  if (needed <= device_logic_cells) return {};
-  return fmt::format("it needs {} {}, and the device has {}", needed, part, device_logic_cells);
+std::string shortage(const SynthRequest& request, std::int64_t needed, std::string_view part) {
+  if (needed <= request.target.logic_cells) return {};
+  return fmt::format("it needs {} {}, and the device has {}", needed, part, request.target.logic_cells);
 }
 
 /// Says why the design does not fit; empty if nextpnr failed for another reason. nextpnr writes no report
@@ -63,7 +66,8 @@ std::string shortage(std::int64_t needed, std::string_view part) {
 std::string misfit_of(const SynthRequest& request, Area& area) {
   if (const std::string cells = logged_after(request, "ICESTORM_LC:"); !cells.empty())
     area.logic_cells = std::strtoll(cells.c_str(), nullptr, 10);
-  if (std::string lack = shortage(area.logic_cells.value_or(0), "logic cells"); !lack.empty()) return lack;
+  if (std::string lack = shortage(request, area.logic_cells.value_or(0), "logic cells"); !lack.empty())
+    return lack;
   const std::string error = logged_after(request, "ERROR: ");
   if (error.starts_with("Unable to") && error.find("$sb_io") != std::string::npos)
     return "it has more ports than the package has pins";
@@ -107,13 +111,13 @@ std::optional<Timing> timing_of(const Json& report, const YosysNetlist& netlist)
   throw os::ToolFailure("error: nextpnr-ice40 gave a frequency, but no path between registers");
 }
 
-SynthResult place_and_route(const SynthRequest& request, const YosysNetlist& netlist) {
+SynthResult place_and_route(const SynthRequest& request, const YosysNetlist& netlist, int seed) {
   Area area = netlist.area();
-  std::string misfit = shortage(area.luts, "LUTs");
-  if (misfit.empty()) misfit = shortage(area.flip_flops, "flip-flops");
+  std::string misfit = shortage(request, area.luts, "LUTs");
+  if (misfit.empty()) misfit = shortage(request, area.flip_flops, "flip-flops");
   if (!misfit.empty()) return {.area = area, .misfit = misfit};
   try {
-    if (!run_nextpnr(request)) return {.finished = false, .area = area};
+    if (!run_nextpnr(request, seed)) return {.finished = false, .area = area};
   } catch (const os::ToolFailure&) {
     misfit = misfit_of(request, area);
     if (misfit.empty()) throw;
@@ -136,8 +140,18 @@ SynthResult synthesise(const SynthRequest& request) {
   for (const char* file : synth_files()) remove(request.folder / file);
   if (!run_yosys(request)) return {.finished = false};
   try {
-    std::ifstream netlist(request.folder / netlist_file);
-    return place_and_route(request, YosysNetlist(netlist, request.meanings));
+    std::ifstream json(request.folder / netlist_file);
+    const YosysNetlist netlist(json, request.target.top, request.meanings);
+    // Another placement gains about a tenth at best.
+    const auto is_near_miss = [&](const SynthResult& result) {
+      return result.timing && !result.meets(request.hertz) && result.meets(request.hertz / 10 * 9);
+    };
+    SynthResult result = place_and_route(request, netlist, 1);
+    for (int seed = 2; seed <= request.target.placements && is_near_miss(result); ++seed) {
+      SynthResult other = place_and_route(request, netlist, seed);
+      if (!other.finished || other.meets(result.timing->max_hertz)) result = std::move(other);
+    }
+    return result;
   } catch (const Json::exception& problem) {
     throw os::ToolFailure(fmt::format("error: cannot read what Yosys and nextpnr wrote to {}: {}",
                                       request.folder.string(), problem.what()));

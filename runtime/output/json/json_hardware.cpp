@@ -46,20 +46,39 @@ Json path_json(const std::optional<Timing>& timing) {
   return path;
 }
 
-void add_work(Json& json, const RunSetup& /*setup*/, const SynthReport& synth) {
-  const SynthResult& result = synth.result;
+Json synthesis_json(const SynthResult& result, std::string_view device, const std::string& folder) {
   const std::optional<Area>& area = result.area;
-  json["synth"] = {{"device", synth_device},
-                   {"finished", result.finished},
-                   {"fits", result.finished ? Json(result.misfit.empty()) : Json()},
-                   {"luts", area ? Json(area->luts) : Json()},
-                   {"flip_flops", area ? Json(area->flip_flops) : Json()},
-                   {"carries", area ? Json(area->carries) : Json()},
-                   {"block_rams", area ? Json(area->block_rams) : Json()},
-                   {"logic_cells", area ? or_null(area->logic_cells) : Json()},
-                   {"max_frequency_hz", result.timing ? Json(result.timing->max_hertz) : Json()},
-                   {"critical_path", path_json(result.timing)},
-                   {"folder", synth.folder}};
+  return {{"device", device},
+          {"finished", result.finished},
+          {"fits", result.finished ? Json(result.misfit.empty()) : Json()},
+          {"luts", area ? Json(area->luts) : Json()},
+          {"flip_flops", area ? Json(area->flip_flops) : Json()},
+          {"carries", area ? Json(area->carries) : Json()},
+          {"block_rams", area ? Json(area->block_rams) : Json()},
+          {"logic_cells", area ? or_null(area->logic_cells) : Json()},
+          {"max_frequency_hz", result.timing ? Json(result.timing->max_hertz) : Json()},
+          {"critical_path", path_json(result.timing)},
+          {"folder", folder}};
+}
+
+void add_work(Json& json, const RunSetup& /*setup*/, const SynthReport& synth) {
+  json["synth"] = synthesis_json(synth.result, synth_device, synth.folder);
+}
+
+void add_work(Json& json, const RunSetup& /*setup*/, const BitstreamReport& bitstream) {
+  Json wires = Json::array();
+  for (const WireReport& wire : bitstream.wires) {
+    wires.push_back({{"header", wire.header},
+                     {"package_pin", wire.package_pin},
+                     {"port", wire.port},
+                     {"meaning", wire.meaning}});
+  }
+  Json& own = json["bitstream"] = synthesis_json(bitstream.result, bitstream.device, bitstream.folder);
+  own["board"] = bitstream.board;
+  own["frequency_hz"] = bitstream.hertz;
+  own["costliest"] = text_or_null(bitstream.costliest);
+  own["wiring"] = wires;
+  own["files"] = bitstream.files;
 }
 
 }  // namespace

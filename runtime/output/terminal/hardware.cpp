@@ -43,17 +43,26 @@ std::string outcome_of(const RunSetup& setup, const CosimReport& cosim) {
                      counted(cosim.result.cycles, "cycle"));
 }
 
-std::string outcome_of(const RunSetup& setup, const SynthReport& synth) {
-  const SynthResult& result = synth.result;
+std::string synthesis_text(const SynthResult& result, std::string_view device, std::int64_t hertz) {
   if (!result.finished || !result.area)
     return fmt::format("unfinished: stopped while {} ran", result.area ? "nextpnr" : "Yosys");
-  if (!result.misfit.empty())
-    return fmt::format("does not fit the {}: {}", synth_device, one_line(result.misfit));
+  if (!result.misfit.empty()) return fmt::format("does not fit the {}: {}", device, one_line(result.misfit));
   const std::string luts = counted(result.area->luts, "LUT");
   if (!result.timing) return luts + ", and no path between registers to limit the frequency";
   return fmt::format("{}, up to {}, which {} {}", luts, megahertz_text(result.timing->max_hertz),
-                     result.timing->max_hertz < setup.hertz ? "is below" : "meets",
-                     frequency_text(setup.hertz));
+                     result.timing->max_hertz < hertz ? "is below" : "meets", frequency_text(hertz));
+}
+
+std::string outcome_of(const RunSetup& setup, const SynthReport& synth) {
+  return synthesis_text(synth.result, synth_device, setup.hertz);
+}
+
+std::string outcome_of(const RunSetup& /*setup*/, const BitstreamReport& bitstream) {
+  const std::string text = synthesis_text(bitstream.result, bitstream.board, bitstream.hertz);
+  if (!bitstream.files.empty()) return fmt::format("a bitstream for the {}: {}", bitstream.board, text);
+  return bitstream.result.finished && !bitstream.costliest.empty()
+             ? text + "; " + one_line(bitstream.costliest)
+             : text;
 }
 
 class HardwareSummary {
@@ -151,14 +160,14 @@ class HardwareSummary {
     if (!cosim.waveform.empty()) writer_.view(cosim.waveform);
   }
 
-  void area(const Area& area) {
+  void area(const Area& area, std::int64_t capacity) {
     std::vector<std::string> parts{counted(area.luts, "LUT"), counted(area.flip_flops, "flip-flop"),
                                    counted(area.carries, "carry", "carries")};
     if (area.block_rams > 0) parts.push_back(counted(area.block_rams, "block RAM"));
     writer_.field("area", joined(parts));
     if (!area.logic_cells) return;
-    writer_.field("cells", fmt::format("{} of {} logic cells ({}%)", *area.logic_cells, device_logic_cells,
-                                       *area.logic_cells * 100 / device_logic_cells));
+    writer_.field("cells", fmt::format("{} of {} logic cells ({}%)", *area.logic_cells, capacity,
+                                       *area.logic_cells * 100 / capacity));
   }
 
   void critical_path(const Timing& timing) {
@@ -181,13 +190,32 @@ class HardwareSummary {
     const SynthResult& result = synth.result;
     writer_.field("device", fmt::format("{}{}", synth_device, report_.readback ? "" : ", no readback"));
     writer_.paragraph();
-    if (result.area) area(*result.area);
+    if (result.area) area(*result.area, device_logic_cells);
     if (result.timing) {
       writer_.field("speed", "up to " + megahertz_text(result.timing->max_hertz));
       critical_path(*result.timing);
     }
     remarks();
     writer_.field("logs", synth.folder);
+  }
+
+  void add_work(const BitstreamReport& bitstream) {
+    const SynthResult& result = bitstream.result;
+    writer_.field("board", fmt::format("{}, with an {} at {}", bitstream.board, bitstream.device,
+                                       frequency_text(bitstream.hertz)));
+    writer_.paragraph();
+    if (result.area) area(*result.area, bitstream.logic_cells);
+    if (result.timing) writer_.field("speed", "up to " + megahertz_text(result.timing->max_hertz));
+    if (result.timing && result.timing->max_hertz < bitstream.hertz) critical_path(*result.timing);
+    if (!bitstream.files.empty() && !bitstream.wires.empty()) {
+      writer_.paragraph();
+      std::vector<Row> rows{{"header", "FPGA", "port", "wire it to"}};
+      for (const WireReport& wire : bitstream.wires)
+        rows.push_back({wire.header, wire.package_pin, wire.port, wire.meaning});
+      table(rows);
+    }
+    remarks();
+    if (!bitstream.files.empty()) writer_.field("files", joined(bitstream.files, "\n"));
   }
 
   const HardwareReport& report_;

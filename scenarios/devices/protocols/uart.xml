@@ -1,8 +1,9 @@
 <?xml version="1.0" encoding="utf-8"?>
 <!DOCTYPE nta PUBLIC '-//Uppaal Team//DTD Flat System 1.1//EN' 'http://www.it.uu.se/research/group/darts/uppaal/flat-1_2.dtd'>
 <nta>
-	<declaration>// A UART. One time unit is 1 ns.
+	<declaration>// A UART. One time unit is UNIT ns.
 
+const int[1,100000] UNIT = 1;   // a longer one suits a board; it narrows the tolerance by less than itself
 const int[50,100000000] BAUD = 9600;
 const int[5,9] DATA_BITS = 8;
 const int[0,2] PARITY = 0;      // 0 is none, 1 odd and 2 even
@@ -12,14 +13,14 @@ const int[0,5] TOLERANCE = 2;   // of the bit time, in percent
 const bool CHECK_TX = true;     // the process Tx specifies tx
 const bool CHECK_RX = false;    // the process Rx specifies rx, in a recording
 const bool SEND_RX = false;     // the process Rx sends random frames to the device
-const int RX_DELAY = 1000000;   // from this long after tRESET on
+const int RX_DELAY = 1000000 / UNIT;    // from this long after tRESET on
 
 // A recording's sample period, by which an edge may be off: at most a quarter of a bit.
-const int[0,250000000 / BAUD] tSAMPLE = 0;
+const int[0,250000000 / BAUD / UNIT] tSAMPLE = 0;
 const int tRESET = 0;           // the lines are ignored for this long, and must then be high
 
-const int tBIT_min = 10000000 * (100 - TOLERANCE) / BAUD;
-const int tBIT_max = 10000000 * (100 + TOLERANCE) / BAUD + 1;
+const int tBIT_min = (10000000 * (100 - TOLERANCE) / BAUD + UNIT - 1) / UNIT;
+const int[tBIT_min,2147483647] tBIT_max = (10000000 * (100 + TOLERANCE) / BAUD + 1) / UNIT;
 const int tSTOP = STOP_BITS * tBIT_min - tSAMPLE;   // from a stop bit to the next start bit
 // No edge shows where a stop bit begins after a high bit. So this is for each bit of that run.
 const int tSTOP_avg = tBIT_min;
@@ -27,7 +28,7 @@ const int tIDLE = 0;            // the longest pause; 0 is no limit
 
 // The time that the device has for a frame that Rx sends, from that frame's stop bit.
 const int FRAME = (1 + DATA_BITS + (PARITY == 0 ? 0 : 1) + STOP_BITS) * tBIT_max;
-const int BUFFERED = FRAME &lt; 30000 ? 100 * FRAME : 3000000;
+const int BUFFERED = FRAME &lt; 30000 / UNIT ? 100 * FRAME : 3000000 / UNIT;
 const int tECHO = BUFFERED + 2 * FRAME;     // to the stop bit of its echo
 const int tREAD = FRAME;                    // to the rise of rx_valid
 

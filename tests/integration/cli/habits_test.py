@@ -11,7 +11,7 @@ from cli_test import BUSY, CommandTest, xml_model
 from program import ROOT
 
 COMMANDS = ["run", "init", "view", "lint", "verify", "generate", "shrink", "mutate", "export", "cosim",
-            "synth", "merge"]
+            "synth", "bitstream", "board", "merge"]
 
 
 class Quiet(CommandTest):

@@ -33,7 +33,7 @@ SAMPLES = [
     {"stimuli": [{"send": "go", "at": [1]}, {"set": "n", "value": 1, "every": 2, "count": 3},
                  {"csv": "a.csv"}]},
     {"devices": [{"process": "P", "verilog": "a", "top": "a", "clock": "c", "reset": "r", "time_limit": "1 s",
-                  "parameters": {"N": 1}, "ports": [PORT | {"sync": 1, "pulse": 2}]}]},
+                  "parameters": {"N": 1}, "ports": [PORT | {"sync": 1, "pulse": 2, "header": ["J2.1"]}]}]},
     {"devices": [{"process": "P", "verilog": ["a"], "top": "a", "reset_low": "r", "ports": [PORT]}]},
     {"devices": [{"process": "P", "verilog": "a", "top": "a", "frequency": "8 MHz", "initial": "random",
                   "ports": [PORT]}]},

@@ -1,0 +1,8 @@
+foreach(test Airbag Uart HiddenChoice Lines)
+  taemu_script_test(Board.${test} simulated_test.${test})
+  set_tests_properties(Board.${test} PROPERTIES COST 80)
+endforeach()
+taemu_script_test(Board.Link link_test)
+foreach(test Files Refusals Failures Top)
+  taemu_script_test(Board.${test} bitstream_test.${test})
+endforeach()
