@@ -1,8 +1,8 @@
 find_package(Threads REQUIRED)
 taemu_library(driver COLD
   SOURCES *.cpp board/*.cpp hardware/*.cpp init/*.cpp load/*.cpp run/*.cpp tests/*.cpp
-  PUBLIC taemu_cosim taemu_engines taemu_formats taemu_os taemu_output taemu_testgen taemu_wiring
-  PRIVATE taemu_board taemu_campaign taemu_capture taemu_devices taemu_flat taemu_lint taemu_synth taemu_waveform
+  PUBLIC taemu_board taemu_cosim taemu_engines taemu_formats taemu_os taemu_output taemu_testgen taemu_wiring
+  PRIVATE taemu_campaign taemu_capture taemu_devices taemu_flat taemu_lint taemu_synth taemu_waveform
     Threads::Threads)
 target_compile_definitions(taemu_driver PRIVATE TAEMU_VERSION="${PROJECT_VERSION}")
 foreach(protocol uart spi i2c half-bridge)

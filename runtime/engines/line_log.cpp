@@ -17,7 +17,9 @@ LineLog::LineLog(const Plan& plan, const RunOptions& options)
       sampler_(settings_.ports, /*trusts_inputs=*/true),
       counts_(settings_.ports.size()),
       asked_(settings_.wiring.devices.size()),
-      answered_(settings_.ports.size()) {}
+      answered_(settings_.ports.size()) {
+  for (const Port& port : settings_.ports) values_.add(port.initial);
+}
 
 void LineLog::on_pin(PortId port, std::int64_t value, Cycle cycle) {
   if (settings_.ports[port].is_drive) return;
@@ -51,6 +53,11 @@ void LineLog::count_cycle(Cycle cycle) {
     outputs.push_back(moves_.front().port);
   while (const std::optional<PinChange> change = sampler_.take(cycle)) {
     const Port& port = settings_.ports[change->port];
+    if (port.line && options_.has_real_lines) {
+      const std::int64_t moved = std::exchange(values_[change->port], change->value) ^ change->value;
+      const bool pulls_up = settings_.wiring.lines[port.line].pulls_up;
+      if ((moved & (pulls_up ? ~change->value : change->value)) == 0) std::erase(outputs, change->port);
+    }
     if (port.from_device && !port.line) {
       outputs.push_back(change->port);
     } else if (std::ranges::count(outputs, change->port) == 0 && !(port.line && cycle == Cycle{})) {

@@ -34,6 +34,7 @@ class LineLog {
   PinSampler sampler_;
   std::deque<PinChange> moves_;  // the changes of lines that are a device's work, and not yet counted
   Table<PortId, PortCounts> counts_;
+  Table<PortId, std::int64_t> values_;            // of the lines, as far as they are counted
   Table<DeviceId, std::optional<Cycle>> asked_;   // the cycle of the last input to each device
   Table<PortId, std::optional<Cycle>> answered_;  // the last such input that each output has answered
 };

@@ -39,6 +39,8 @@ struct RunOptions {
   std::shared_ptr<const TestScript> test;  // the choices of a directed test, if it is one
 
   StartDevice start_device;  // needed if there are ports
+  /// The lines are real wires, which a resistor moves slowly. A change towards its level is then no device's.
+  bool has_real_lines = false;
 
   /// If set, the pins come from a recording, and no tester runs. `ticks` is then only a limit.
   std::function<std::unique_ptr<recording::Recording>()> open_recording;

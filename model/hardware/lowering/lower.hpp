@@ -20,7 +20,8 @@ struct LoweringInput {
   bool readback = true;
   /// The tester of a board keeps only what its ports show, and has counters for wide timers. The top around
   /// it holds the generators: it gives `draw_N` for process N, and takes the next on `steps_N`. `seen_N` is
-  /// the output of a device on port N, at the end of its synchroniser.
+  /// the output of a device on port N, at the end of its synchroniser. `met_N` rises once deadline N has had
+  /// a response.
   bool for_board = false;
   bool has_checker = true;  // without one, a host must judge the devices, and no input may be binary
 };

@@ -67,6 +67,9 @@ struct MonitorBuilder {
     }
     const NodeId open = stored(" open", "an obligation is open", one_bit);
     context.drive(open, {{sampled, context.unless(context.either(open, rises), response.value)}});
+    const NodeId met = stored(" met", "an obligation has had its response", one_bit);
+    context.drive(met, {{context.all({sampled, context.either(open, rises), response.value}), Builder::one}});
+    show_if_met(context, position, met);
 
     const std::int64_t too_old = deadline.within * context.plan.settings.resolution + 1;
     const NodeId age = stored(" age", "the ticks since the oldest open obligation began", {0, too_old});
@@ -103,6 +106,12 @@ NodeId add_monitor_bit(LoweringContext& context, std::size_t position, int numbe
                                  {context.monitors, fmt::format("monitor_{} {}", number, meaning),
                                   fmt::format("{} is {}", query.formula, meaning)},
                                  one_bit);
+}
+
+void show_if_met(LoweringContext& context, std::size_t position, NodeId met) {
+  const LoweringInput& input = context.lowering_input;
+  if (input.for_board && std::holds_alternative<Deadline>(input.queries[position].form))
+    context.circuit().outputs.push_back({fmt::format("met_{}", position), 0, {met}});
 }
 
 std::vector<NodeId> add_monitors(LoweringContext& context, const Timebase& timebase, Storage& storage,

@@ -11,4 +11,7 @@ NodeId add_monitor_bit(LoweringContext& context, std::size_t position, int numbe
 std::vector<NodeId> add_monitors(LoweringContext& context, const Timebase& timebase, Storage& storage,
                                  const Processes& processes, const Grants& grants);
 
+/// On a board, gives a deadline the port that says whether it has been put to the test.
+void show_if_met(LoweringContext& context, std::size_t position, NodeId met);
+
 }  // namespace taemu::hardware

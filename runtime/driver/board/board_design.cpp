@@ -46,13 +46,16 @@ hardware::OwnRun own_run_of(const LoadedScenario& loaded, const BoardDesign& des
     lacks("the scenario expects a fault, and the board cannot tell one kind from another");
   if (loaded.scenario.run.max_slips) lacks("the board counts no slips");
   int bit = 0;
-  for (const Requirement& requirement : loaded.requirements) {
+  for (std::size_t query = 0; query < loaded.requirements.size(); ++query) {
+    const Requirement& requirement = loaded.requirements[query];
     const std::optional<Verdict> shown = verdict_of_witness(requirement.query);
     if (!has_monitor(loaded.network(), requirement.query)) {
       if (shown || !requirement.error.empty())
         lacks(fmt::format("for '{}', {}", requirement.title(), why_no_monitor(requirement)));
     } else if (variant.has_monitors) {
       (shown == requirement.expect ? run.required : run.forbidden).push_back(bit++);
+      if (shown != requirement.expect && std::holds_alternative<Deadline>(requirement.query.form))
+        run.must_be_met.push_back(query);
     }
   }
   for (const DeviceId device : settings.wiring.devices.ids()) {

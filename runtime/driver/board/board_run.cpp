@@ -58,6 +58,9 @@ class BoardRun {
             ? fmt::format("this ran on a simulation of the {}'s bitstream, and on no physical board",
                           board_->name)
             : fmt::format("this ran on {}", title()));
+    if (!is_simulated() && loaded.settings.wiring.lines.size() > 0)
+      loaded.notes.emplace_back(
+          "a board cannot see a device drive a line high while another driver holds it low");
     loaded.start_device = [this](DeviceId device, std::uint64_t seed) {
       const std::shared_ptr<const hardware::Record> record = record_of(seed);
       // With no record, the run sees the same request to stop, and ends as interrupted.
@@ -65,7 +68,7 @@ class BoardRun {
                     : nullptr;
     };
     run_loaded(sources_, loaded, request_, report);
-    host_->show(report.passed() && !request_.shard);
+    if (!report.passed() || !request_.shard) host_->show(report.passed());
   }
 
   /// The link to a simulated board ends if a device breaks, and that is then the error to tell.

@@ -26,6 +26,7 @@ PreparedRun prepare_run(const Sources& sources, const LoadedScenario& loaded, en
   PreparedRun prepared{sources, loaded, emulator,
                        resolve_run_options(sources, loaded, emulator, hooks.should_stop, hooks.pool)};
   prepared.options.every_cycle = request.every_cycle;
+  prepared.options.has_real_lines = !request.board_options.empty();
   return prepared;
 }
 

@@ -69,7 +69,11 @@ class BoardReader {
       reader_.fail(entry.key_origin, Code::unknown_key, fmt::format("{} has no key '{}'", owner, entry.key),
                    advice.empty() ? "its keys are " + joined(known) : advice);
     }
-    for (const std::string& key : required) reader_.require(map, key, owner);
+    for (const std::string& key : required) {
+      if (child(map, key) == nullptr)
+        reader_.fail(map.origin, Code::bad_value, fmt::format("{} needs '{}'", owner, key),
+                     "docs/board.md has an example");
+    }
     return map;
   }
 

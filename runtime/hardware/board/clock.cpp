@@ -102,12 +102,13 @@ BoardClock choose_clock(const Sources& sources, const Scenario& scenario, const 
   for (const auto& [hertz, clock] : clocks_of(board)) clocks.push_back(clock);
   std::ranges::stable_sort(clocks, {},
                            [&](const BoardClock& clock) { return std::abs(clock.hertz - wanted); });
-  const std::string advice =
-      clocks.empty()
-          ? "the link needs a base clock of at least 8 MHz"
-          : fmt::format(
-                "give 'clock' a frequency that it can make, such as {}, and a time unit of at least 6 cycles",
-                frequency_text(wanted > 2 * clocks.front().hertz ? board.hertz : clocks.front().hertz));
+  std::string advice = "the link needs a base clock from 8 MHz to 1 GHz, within 2% of a whole number of MHz";
+  if (!clocks.empty()) {
+    const std::int64_t example = wanted > 2 * clocks.front().hertz ? board.hertz : clocks.front().hertz;
+    advice = fmt::format(
+        "give 'clock' a frequency that it can make, such as {}, and a time unit of at least 6 cycles",
+        frequency_text(example));
+  }
   // Where time keeps its length, a slower clock is the easier one to meet.
   if (std::ranges::none_of(scenario.devices, is_on_base_clock) && !scenario.devices.empty())
     std::ranges::stable_partition(clocks, [&](const BoardClock& clock) { return clock.hertz <= wanted; });

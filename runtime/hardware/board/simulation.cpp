@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "model/network/errors.hpp"
 #include "model/periphery/devices.hpp"
 #include "runtime/hardware/board/chip.hpp"
 #include "runtime/os/serial_port.hpp"
@@ -68,7 +69,7 @@ class Adapter {
   unsigned byte_ = 0;
 };
 
-/// The devices of one run, and the wires around them. Nothing here judges them.
+/// The devices of one run, and the wires around them. Only a fight is judged here.
 class Rig final : public Observer {
  public:
   Rig(const BoardTester& tester, const StartDevice& start_device, std::uint64_t seed)
@@ -102,7 +103,15 @@ class Rig final : public Observer {
   void on_grant(const Transition& /*transition*/, std::span<const Overwritten> /*changes*/) override {}
   void on_idle(Cycle /*cycle*/) override {}
   void on_pin(PortId /*port*/, std::int64_t /*value*/, Cycle /*cycle*/) override {}
-  void on_line(const SettledLine& /*line*/) override {}
+  /// The board reads such a line as low, so its host would never know.
+  void on_line(const SettledLine& line) override {
+    if (!line.fight || settings_.ports[line.fight->high].is_drive) return;
+    const Port& port = settings_.ports[line.fight->high];
+    throw Refusal(
+        fmt::format("two drivers fight in cycle {}: the device drives pin {} high, and another holds it low",
+                    line.cycle.count, port.pin),
+        port.origin);
+  }
   void on_merged_pulse(PortId /*port*/, Cycle /*cycle*/) override {}
   void on_latch(const Delivery& /*delivery*/) override {}
   void on_checked(Cycle /*cycle*/) override {}

@@ -165,6 +165,35 @@ class TopPrinter {
     }
   }
 
+  /// Adds a flag that rises once one of these outputs has changed, and gives its name.
+  std::string add_has_moved(std::span<const PortId> outputs) {
+    std::vector<std::string> changes;
+    for (const PortId id : outputs) {
+      const Port& port = ports_[id];
+      if (port.is_event) {
+        changes.push_back(seen(id));
+        continue;
+      }
+      // The level that comes through the synchroniser first is no change.
+      const std::int64_t wait = port.sync + 1;
+      const int width = Bounds{0, wait}.width();
+      out_.add(fmt::format("reg [{}:0] wait_{};", width - 1, id.index));
+      out_.add(fmt::format("reg {}before_{};", range_of(port.width()), id.index));
+      out_.open("always @(posedge clk) begin");
+      out_.add(fmt::format("before_{} <= {};", id.index, seen(id)));
+      out_.add(
+          fmt::format("if (rst) wait_{0} <= {1}'d{2}; else if (wait_{0} != 0) wait_{0} <= wait_{0} - 1'b1;",
+                      id.index, width, wait));
+      out_.close("end");
+      changes.push_back(fmt::format("(wait_{0} == 0 && before_{0} != {1})", id.index, seen(id)));
+    }
+    std::string moved = fmt::format("has_moved_{}", ports_[outputs.front()].device.index);
+    out_.add(fmt::format("reg {} = 1'b0;", moved));
+    out_.add(
+        fmt::format("always @(posedge clk) {0} <= !rst && ({0} || {1});", moved, joined(changes, " || ")));
+    return moved;
+  }
+
   void add_verdict() {
     const OwnRun& run = top_.own_run;
     std::vector<std::string> broken;
@@ -174,19 +203,8 @@ class TopPrinter {
     for (const int bit : run.required) complete.push_back(fmt::format("monitors[{}]", bit));
     out_.blank();
     out_.comment("The verdict with no host. A device that never changes an output has not been tested.");
-    for (const std::vector<PortId>& outputs : run.must_move) {
-      const std::string moved = fmt::format("has_moved_{}", ports_[outputs.front()].device.index);
-      std::vector<std::string> changes;
-      for (const PortId id : outputs) {
-        const int width = ports_[id].width();
-        changes.push_back(
-            fmt::format("{} != {}'d{}", seen(id), width, Bounds::of_bits(width).wrap(ports_[id].initial)));
-      }
-      out_.add(fmt::format("reg {} = 1'b0;", moved));
-      out_.add(
-          fmt::format("always @(posedge clk) {0} <= !rst && ({0} || {1});", moved, joined(changes, " || ")));
-      complete.push_back(moved);
-    }
+    for (const std::size_t query : run.must_be_met) complete.push_back(fmt::format("met_{}", query));
+    for (const std::vector<PortId>& outputs : run.must_move) complete.push_back(add_has_moved(outputs));
     out_.add(fmt::format("wire broken = {};", joined_or(broken, " || ", "1'b0")));
     out_.add(fmt::format("wire complete = {};", joined_or(complete, " && ", "1'b1")));
   }

@@ -16,6 +16,7 @@ struct OwnRun {
   /// The bits of `monitors` that must not rise, and those that must.
   std::vector<int> forbidden;
   std::vector<int> required;
+  std::vector<std::size_t> must_be_met;  // the deadlines among the queries that must be put to the test
   /// For each device that must not be dead, the outputs of which one must change.
   std::vector<std::vector<PortId>> must_move;
   bool is_whole = true;  // these make the whole verdict, so that `passed` may light

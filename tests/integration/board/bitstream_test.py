@@ -129,11 +129,10 @@ class Failures(BoardTest):
 
 @needs_tools
 class Top(BoardTest):
-    def leds(self, file, delay):
+    def leds(self, file, delay, device=DEVICES / "controller.v"):
         """Whether it ran and whether it sent, and then the three LEDs."""
         self.report(0, "export", file, "--to", "top")
-        sources = [self.write("bench.v", BENCH % delay), DEVICES / "controller.v",
-                   *(self.folder / "out").glob("*.v")]
+        sources = [self.write("bench.v", BENCH % delay), device, *(self.folder / "out").glob("*.v")]
         subprocess.run(["iverilog", "-o", self.folder / "bench", *sources], check=True)
         return subprocess.run(["vvp", "-n", self.folder / "bench"], capture_output=True,
                               text=True).stdout.split()[0]
@@ -144,9 +143,25 @@ class Top(BoardTest):
         for query, leds in (("A[] not Property2.failed", failed), ("E<> Property1.failed", failed),
                             ({"formula": "A[] not Property2.failed", "expect": "violated"}, passed)):
             self.assertEqual(self.leds(self.airbag(queries=[query]), 17), leds, query)
+        for trigger, leds in (("impact!", passed), ("Property1.failed", failed)):
+            deadline = {"trigger": trigger, "response": "deploy!", "within": 500}
+            self.assertEqual(self.leds(self.airbag(queries=[deadline]), 17), leds, trigger)
         # The run ends before the specification's bound.
         self.assertEqual(self.leds(self.airbag(queries=[], run={"ticks": 20}), 1000), failed)
         self.assertEqual(self.leds(self.airbag(device={"latency": "1 us"}), 17), neither)
+
+    def test_a_level_that_is_there_from_the_start_is_no_sign_of_life(self):
+        model = """bool deploy; broadcast chan impact;
+            process Controller() { state a; init a; trans a -> a { sync impact?; }; }
+            process Env() { clock y; state a, b; init a; trans a -> b { guard y >= 5; sync impact!; }; }
+            system Controller, Env;"""
+        ports = [port("impact", "in"), port("deploy", "inout", "variable")]
+        file = self.airbag(model=str(self.write("m.xta", model)), queries=[], device={"ports": ports})
+        for level, leds in (("1", "10001"), ("0", "10001"), ("$time > 290000", "10010")):
+            stuck = self.write("stuck.v", f"""module controller #(parameter DELAY_US = 0)
+                (input clk, rst, impact, output reg deploy);
+                always @(posedge clk) deploy <= {level}; endmodule""")
+            self.assertEqual(self.leds(file, 0, stuck), leds, level)
 
     def test_it_has_a_template_and_no_slip_that_a_linter_finds(self):
         self.report(0, "export", DEVICES / "protocols/uart-board.yaml", "--to", "top")

@@ -7,7 +7,7 @@ import tty
 import zlib
 from unittest import mock
 
-from boards import BoardTest, needs_tools
+from boards import BoardTest, needs_tools, port
 from program import call
 
 # The airbag's run has 5000 cycles, and `deploy` takes 2 more to pass its synchroniser.
@@ -63,8 +63,8 @@ class Link(BoardTest):
             self.addCleanup(step)
         return os.ttyname(near)
 
-    def assert_broken(self, text, port, *options):
-        self.assert_error(3, text, "board", self.file, "--port", port, *options)
+    def assert_broken(self, text, device, *options):
+        self.assert_error(3, text, "board", self.file, "--port", device, *options)
 
     def test_a_whole_record_is_judged(self):
         report = self.report(0, "board", self.file, "--port",
@@ -75,8 +75,8 @@ class Link(BoardTest):
         self.assertEqual(report["faults"][0]["cycle"], 1504)
 
     def test_a_failing_seed_is_not_run_again_for_its_trace(self):
-        port = self.board(self.head, record(), record(delay=1001), record())
-        self.report(1, "board", self.file, "--port", port, "--runs", 3)
+        device = self.board(self.head, record(), record(delay=1001), record())
+        self.report(1, "board", self.file, "--port", device, "--runs", 3)
         self.assertEqual(self.commands.count(0xC0), 3)
         self.assertTrue((self.folder / "out/s-seed2.vcd").exists())
 
@@ -120,6 +120,21 @@ class Link(BoardTest):
         for impact in (502, 504):
             self.assert_broken(f"differs from the emulator's in cycle {min(impact, 503)}.*_impact is",
                                self.board(self.head, record(impact)))
+
+    def test_a_line_that_rises_late_does_not_pass_a_dead_device(self):
+        model = """bool sda = true, other = true; process Dut() { state a; init a; }
+            process Env() { clock y; state a, b, c; init a; trans
+              a -> b { guard y >= 10; assign other = false; },
+              b -> c { guard y >= 20; assign other = true; }; }
+            system Dut, Env;"""
+        file = self.with_lua(model, "", [port("sda", "inout", "variable", drive="other")], run={"ticks": 100},
+                             clock={"frequency": "50 MHz", "divider": 50})
+        # The line is bit 0, and takes 2 cycles to come through. The environment's drive is bit 1.
+        released = ((0, 3), (503, 1), (505, 0), (1003, 2), (1006, 3))
+        for status, pulls in ((1, ()), (0, ((2000, 2), (2100, 3)))):
+            sent = summed(words(*released, *pulls, (CYCLES - 1, 3)))
+            report = self.report(status, "board", file, "--port", self.board(self.head_of(file), sent))
+            self.assertEqual("untested" in [failure["kind"] for failure in report["failures"]], not pulls)
 
     def test_another_tester(self):
         for options in (("--divider", 40), ("--policy", "random"), ("--timers", "narrow")):

@@ -1,5 +1,4 @@
 """`taemu board --simulate` gives what the emulator gives."""
-import json
 import os
 import shutil
 import unittest
@@ -162,5 +161,9 @@ class Lines(SimulatedTest):
                 file = self.scenario(script)
                 emulated = self.report(status, file)
                 simulated = self.report(status, "board", file, "--simulate", "--board", "icebreaker")
-                self.assertEqual(*(json.dumps([report["faults"], report["ports"], report["margins"]])
-                                   for report in (simulated, emulated)))
+                for key in ("faults", "margins"):
+                    self.assertEqual(simulated[key], emulated[key], key)
+
+    def test_a_fight_that_the_board_cannot_see_is_an_error(self):
+        self.assert_error(2, "two drivers fight in cycle", "board", self.scenario('set("scl", 1)'),
+                          "--simulate", "--board", "icebreaker")

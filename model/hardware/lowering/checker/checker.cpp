@@ -72,7 +72,8 @@ class CheckerBuilder {
       };
       state.queries[query] = {add("witnessed", "it has a witness"),
                               add("failed", "it could not be evaluated"),
-                              add("open", "an obligation is open"), add("triggered", "the trigger holds")};
+                              add("open", "an obligation is open"), add("triggered", "the trigger holds"),
+                              add("met", "an obligation has had its response")};
     }
     held_.violation = add_bit("breach", "no state explains the pins");
     const std::int64_t first = context_.plan.settings.output_delay() + 1;
@@ -122,7 +123,8 @@ class CheckerBuilder {
     for (std::size_t query = 0; query < state.queries.size(); ++query) {
       const QueryFlags& held = state.queries[query];
       context_.drive(held.witnessed, {{context_.unless(steps, mismatch), after.queries[query].witnessed}});
-      for (const auto flag : {&QueryFlags::failed, &QueryFlags::open, &QueryFlags::triggered})
+      for (const auto flag :
+           {&QueryFlags::failed, &QueryFlags::open, &QueryFlags::triggered, &QueryFlags::met})
         context_.drive(held.*flag, {{running_, after.queries[query].*flag}});
     }
     const Snapshot next = semantics_.after_delay(after, per_cycle);
@@ -155,6 +157,7 @@ class CheckerBuilder {
       if (!has_monitor(network_, alphabet_.config.queries[query])) continue;
       bit = add_monitor_bit(context_, query, count++);
       context_.drive(bit, {{Builder::one, held_.state.queries[query].witnessed}});
+      show_if_met(context_, query, held_.state.queries[query].met);
     }
     return verdicts;
   }

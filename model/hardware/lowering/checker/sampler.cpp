@@ -40,6 +40,7 @@ void sample_deadline(Semantics& semantics, Snapshot& state, std::size_t query, N
                   context.both(samples, context.unless(trigger.value, flags.triggered)), 0);
   if (std::holds_alternative<ExprId>(deadline.trigger))
     flags.triggered = context.choose(samples, trigger.value, flags.triggered);
+  flags.met = context.either(flags.met, context.all({flags.open, samples, response.value}));
   flags.open = context.unless(flags.open, context.both(samples, response.value));
 }
 

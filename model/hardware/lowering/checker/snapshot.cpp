@@ -3,9 +3,9 @@
 namespace taemu::hardware::checker {
 namespace {
 
-constexpr std::array all_flags{&QueryFlags::witnessed,     &QueryFlags::failed,
-                               &QueryFlags::open,          &QueryFlags::triggered,
-                               &QueryFlags::heard_trigger, &QueryFlags::heard_response};
+constexpr std::array all_flags{&QueryFlags::witnessed,     &QueryFlags::failed, &QueryFlags::open,
+                               &QueryFlags::triggered,     &QueryFlags::met,    &QueryFlags::heard_trigger,
+                               &QueryFlags::heard_response};
 
 void add_term(Builder& b, ClockValue& clock, Term term, NodeId when) {
   if (when == Builder::zero) return;

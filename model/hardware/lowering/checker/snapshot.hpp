@@ -33,6 +33,7 @@ struct QueryFlags {
   NodeId failed = Builder::zero;  // it could not be evaluated, and is judged no more
   NodeId open = Builder::zero;
   NodeId triggered = Builder::zero;
+  NodeId met = Builder::zero;  // an obligation has had its response
   NodeId heard_trigger = Builder::zero;
   NodeId heard_response = Builder::zero;
 
