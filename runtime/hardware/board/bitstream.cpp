@@ -50,9 +50,11 @@ Bitstream make_bitstream(const Sources& sources, const Top& top, std::span<const
   Bitstream made;
   try {
     made.result = synthesise(request);
-    if (made.result.timing && !made.result.meets(top.clock.hertz)) {
+    // Carry chains gain about a third at best, and a placement of a large design takes minutes.
+    if (!made.result.meets(top.clock.hertz) && made.result.meets(top.clock.hertz / 3 * 2)) {
+      constexpr std::int64_t few_luts = 1500;
       request.target.saves_area = false;
-      request.target.placements = 5;
+      request.target.placements = made.result.area->luts <= few_luts ? 5 : 1;
       SynthResult faster = synthesise(request);
       if (!faster.finished || faster.meets(made.result.timing->max_hertz)) made.result = std::move(faster);
     }
