@@ -164,7 +164,7 @@ class Top(BoardTest):
             self.assertEqual(self.leds(file, 0, stuck), leds, level)
 
     def test_it_has_a_template_and_no_slip_that_a_linter_finds(self):
-        self.report(0, "export", DEVICES / "protocols/uart-board.yaml", "--to", "top")
+        self.report(0, "export", DEVICES / "board/uart-board.yaml", "--to", "top")
         self.assertIn("PACKAGE_PIN PIN IOSTANDARD LVCMOS33} [get_ports {pin_Tx_rx}]",
                       (self.folder / "out/top.xdc").read_text())
         done = subprocess.run(["verilator", "--lint-only", "--top-module", "top", "top.v", "tester.v"],

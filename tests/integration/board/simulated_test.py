@@ -97,11 +97,9 @@ class Airbag(SimulatedTest):
 @needs_lua
 class Uart(SimulatedTest):
     def test_random_frames(self):
-        right = DEVICES / "protocols/uart-board.yaml"
-        self.write("uart.xml", right.with_name("uart.xml").read_text())
-        self.write("uart.lua", right.with_name("uart.lua").read_text())
-        slow = self.write("slow.yaml",
-                          right.read_text().replace("    ports:", "    parameters: {BAUD: 9350}\n    ports:"))
+        right = DEVICES / "board/uart-board.yaml"
+        text = right.read_text().replace("../protocols", str(DEVICES / "protocols"))
+        slow = self.write("slow.yaml", text.replace("    ports:", "    parameters: {BAUD: 9350}\n    ports:"))
         for board in BOARDS:
             with self.subTest(board):
                 report = self.assert_as_emulated(0, right, board)

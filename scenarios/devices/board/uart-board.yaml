@@ -1,6 +1,6 @@
-# The UART of uart.yaml, with a clock that a board has:
+# The UART of ../protocols/uart.yaml, with a clock that a board has:
 #   taemu board uart-board.yaml --simulate --board icestick
-model: uart.xml
+model: ../protocols/uart.xml
 
 constants:
   UNIT: 1000  # times are in us
@@ -12,7 +12,7 @@ run: {duration: 10 ms, policy: random, seed: 1}
 
 devices:
   - process: Tx
-    lua: uart.lua
+    lua: ../protocols/uart.lua
     ports:
       - {pin: tx, direction: out, variable: tx}
       - {pin: rx, direction: in, variable: rx}
